@@ -1,0 +1,45 @@
+"""Keeps every test, notebooks included, apart from the learner's settings and work."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from workshop.course.execute import isolated_settings
+from workshop.paths import COURSE_VARIABLE
+
+RICH_FORMS = ("text/html", "text/markdown", "text/vnd.mermaid", "stderr")
+
+_scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+
+
+def pytest_configure():
+    for name in list(os.environ):
+        if name.startswith(("WORKSHOP_", "LANGSMITH_", "LANGCHAIN_", "OTEL_", "OPENAI_")):
+            del os.environ[name]
+    # An empty course folder has no .env to find.
+    os.environ[COURSE_VARIABLE] = _scratch.name
+
+
+def pytest_unconfigure():
+    _scratch.cleanup()
+
+
+def pytest_collectstart(collector):
+    if hasattr(collector, "skip_compare"):
+        collector.skip_compare += RICH_FORMS
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.suffix == ".ipynb":  # a notebook's cells share one kernel, so one worker
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """A new home for each test, set before nbval starts a notebook's kernel."""
+    if item.path.suffix != ".ipynb" or item.cell_num == 0:
+        os.environ.update(isolated_settings(Path(tempfile.mkdtemp(dir=_scratch.name))))

@@ -1,0 +1,48 @@
+"""An MCP server that keeps notes in SQLite, over stdio."""
+
+import sqlite3
+from contextlib import closing
+
+from mcp.server.fastmcp import FastMCP
+
+from workshop import home
+
+mcp = FastMCP("notes")
+
+FORMAT = 1
+
+
+def run_sql(sql: str, *values: str) -> list[tuple]:
+    """Run one statement with a value for each `?`, save the change, and return any rows."""
+    with closing(sqlite3.connect(home() / "notes.db", timeout=30)) as db, db:
+        (found,) = db.execute("PRAGMA user_version").fetchone()
+        if found > FORMAT:
+            raise ValueError("notes.db was written by a newer version of the course. Update it.")
+        if found == 0:
+            db.execute("CREATE TABLE IF NOT EXISTS notes (id INTEGER PRIMARY KEY, text NOT NULL)")
+            db.execute(f"PRAGMA user_version = {FORMAT}")
+        return db.execute(sql, values).fetchall()
+
+
+@mcp.tool()
+def save_note(text: str) -> str:
+    """Save a note for later."""
+    # BEGIN SOLUTION
+    if not text.strip():
+        raise ValueError("A note needs some text.")
+    run_sql("INSERT INTO notes (text) VALUES (?)", text)
+    return f"Saved: {text}"
+    # END SOLUTION
+
+
+@mcp.tool()
+def list_notes() -> str:
+    """List the notes, oldest first."""
+    # BEGIN SOLUTION
+    rows = run_sql("SELECT id, text FROM notes ORDER BY id")
+    return "\n".join(f"{number}. {text}" for number, text in rows) or "There are no notes yet."
+    # END SOLUTION
+
+
+if __name__ == "__main__":
+    mcp.run()

@@ -1,0 +1,71 @@
+"""The orchestrator: it keeps notes over MCP, and delegates to specialists over A2A.
+
+To serve it over A2A too: python orchestrator.py --specialist URL --specialist URL
+"""
+
+import argparse
+import asyncio
+from collections.abc import Iterable
+
+from a2a.types import AgentSkill
+from langchain.agents import create_agent
+from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables import Runnable
+from langchain_core.tools import BaseTool
+from langchain_mcp_adapters.client import MultiServerMCPClient
+from langchain_mcp_adapters.tools import load_mcp_tools
+
+from workshop import agent_card, chat_model, connect, hold, script, serve_agent, stdio
+
+
+async def notes_tools() -> list[BaseTool]:
+    client = MultiServerMCPClient({"notes": stdio(script("05_mcp/notes_server.py"))})
+    return await load_mcp_tools(await hold(client, "notes"))
+
+
+async def discover(urls: Iterable[str]) -> list[BaseTool]:
+    """One tool for each specialist, built from its card."""
+    return [remote.as_tool() for remote in await asyncio.gather(*map(connect, urls))]
+
+
+def delegation_prompt(specialists: list[BaseTool]) -> str:
+    """The system prompt: who is on the team, and how to work with them."""
+    # BEGIN SOLUTION
+    team = "\n".join(f"- {tool.name}: {tool.description}" for tool in specialists)
+    return f"""You coordinate a team. Delegate to these specialists instead of doing their work:
+{team}
+
+A specialist sees only the task that you send, so put every number and text that it needs there.
+Send tasks that do not depend on each other in the same turn.
+Keep notes with your own tools, and finish saving before you list.
+If a specialist fails, give the results that you have and say what is missing. Never guess."""
+    # END SOLUTION
+
+
+def build_orchestrator(
+    model: BaseChatModel, own_tools: list[BaseTool], specialists: list[BaseTool]
+) -> Runnable:
+    """One agent with one flat list of tools, the delegation prompt and a step limit."""
+    # BEGIN SOLUTION
+    prompt = delegation_prompt(specialists)
+    agent = create_agent(model, [*own_tools, *specialists], system_prompt=prompt)
+    return agent.with_config(recursion_limit=40)
+    # END SOLUTION
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--specialist", action="append", default=[], metavar="URL")
+    urls = parser.parse_known_args()[0].specialist
+
+    async def build() -> Runnable:
+        return build_orchestrator(chat_model(), await notes_tools(), await discover(urls))
+
+    skill = AgentSkill(
+        id="assist",
+        name="Assistant",
+        description="Do arithmetic, reverse text, count words, and save and list notes.",
+        tags=["math", "text", "notes"],
+        examples=["Compute 6 * 7, then save a note with the result."],
+    )
+    serve_agent(agent_card("orchestrator", "Carries out tasks of several steps.", [skill]), build)

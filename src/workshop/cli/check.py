@@ -1,0 +1,49 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from itertools import groupby
+from textwrap import indent
+from typing import Annotated
+
+import typer
+
+from workshop.cli.output import JsonOption, console, module_argument, print_json
+from workshop.paths import SOLUTIONS, course_folder
+
+_STYLES = {"passed": "green", "failed": "red", "todo": "dim"}
+
+
+def check(
+    module: Annotated[str | None, typer.Argument(metavar="[NN]", callback=module_argument)] = None,
+    solutions: Annotated[bool, typer.Option("--solutions", help="Check the solutions.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Run your saved notebooks on the practice model, and show how far you are."""
+    from workshop.course.catalogue import exercises
+    from workshop.course.progress import check_notebook
+    from workshop.course.verdict import MARKS
+
+    out = console(as_json)
+    root = SOLUTIONS if solutions else course_folder() / "modules"
+    chosen = [exercise for exercise in exercises().values() if module in (None, exercise.module)]
+    notebooks = [list(group) for _, group in groupby(chosen, lambda exercise: exercise.notebook)]
+    verdicts = []
+    with ThreadPoolExecutor(2) as pool, out.status("Running the notebooks"):
+        results = pool.map(lambda group: check_notebook(root, group), notebooks)
+        for group, found in zip(notebooks, results, strict=True):
+            out.print(group[0].notebook, style="bold")
+            for verdict in found:
+                out.print(f"  {MARKS[verdict.status]} {verdict.id}", style=_STYLES[verdict.status])
+                if verdict.status == "failed":
+                    out.print(indent(verdict.message, "      "))
+            verdicts += found
+    pairs = list(zip(chosen, verdicts, strict=True))
+    left = [exercise for exercise, verdict in pairs if verdict.status != "passed"]
+    out.print(f"\n{len(chosen) - len(left)} of {len(chosen)} exercises passed.")
+    if left:
+        out.print(f"Next: {left[0].id}, in {root.name}/{left[0].file}")
+        out.print(f"Stuck? workshop hint {left[0].id}")
+    if as_json:
+        rows = [{**asdict(v), "module": e.number, "file": e.file} for e, v in pairs]
+        print_json({"exercises": rows})
+    if any(verdict.status == "failed" for verdict in verdicts):
+        raise typer.Exit(1)

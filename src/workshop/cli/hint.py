@@ -1,0 +1,21 @@
+from typing import Annotated
+
+import typer
+
+from workshop.cli.output import console
+
+
+def hint(
+    exercise: Annotated[str, typer.Argument(help="Its name, as `workshop check` shows it.")],
+    step: Annotated[int, typer.Argument(min=1, max=3, help="3 is the solution.")] = 1,
+) -> None:
+    """Show a hint for an exercise."""
+    from workshop.course.catalogue import find_exercise
+    from workshop.course.judge import hints_for
+
+    title, text = hints_for(find_exercise(exercise))[step - 1]
+    out = console()
+    out.print(title, style="bold")
+    out.print(text)
+    if step < 3:
+        out.print(f"\nMore: workshop hint {exercise} {step + 1}", style="dim")

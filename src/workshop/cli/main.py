@@ -1,0 +1,39 @@
+"""The entry point."""
+
+import io
+import sys
+
+import typer
+
+from workshop.cli import build, check, demo, hint, init, reset, serve, start
+from workshop.errors import WorkshopError
+
+app = typer.Typer(
+    help="Agent Workshop: from a hand-built agent loop to MCP, A2A and an orchestrator.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    start.start
+)
+for command in (
+    demo.demo,
+    serve.serve,
+    check.check,
+    hint.hint,
+    reset.reset,
+    init.init,
+    build.build,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console that is not UTF-8 has no ✓
+    try:
+        app()
+    except (WorkshopError, OSError) as error:
+        sys.exit(f"Error: {error}")

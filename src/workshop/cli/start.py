@@ -1,0 +1,30 @@
+import os
+
+import typer
+
+from workshop.errors import WorkshopError
+from workshop.paths import course_folder
+
+
+def start(context: typer.Context) -> None:
+    """Open the course in JupyterLab. Other options, such as --port, go to JupyterLab."""
+    folder = course_folder()
+    if not (folder / "modules").is_dir():
+        raise WorkshopError("There is no course here. Make one with: workshop init my-course")
+    # A "python3" kernel that another project installed for the user must not win over ours.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    from jupyterlab.labapp import LabApp
+
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder}",
+            "--LabApp.default_url=/lab/tree/modules/welcome.ipynb",
+            # Both would call the internet, and put a pop-up over the lesson.
+            "--LabApp.news_url=None",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+            *["--allow-root"] * as_root,
+            *context.args,
+        ]
+    )

@@ -1,0 +1,1 @@
+"""Exercises: generating them, checking them and keeping the learner's work safe."""

@@ -1,0 +1,1 @@
+"""One file of checks and hints for each module."""

@@ -1,0 +1,80 @@
+"""Starting a learner's script for the length of a check, away from their data and settings."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import Any
+
+from mcp.types import TextContent
+
+from workshop.course.checks.kit import Wrong
+from workshop.course.execute import isolated_settings
+from workshop.errors import WorkshopError
+from workshop.runtime.held_mcp import HeldSession, stdio
+from workshop.runtime.servers import Server, start
+
+SCRIPT_SECONDS = 60
+CALL_SECONDS = 10
+
+
+@contextmanager
+def scratch_settings() -> Iterator[dict[str, str]]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        yield isolated_settings(home)
+
+
+@asynccontextmanager
+async def mcp_server(script: Path, env: dict[str, str] | None = None) -> AsyncIterator[HeldSession]:
+    with scratch_settings() as scratch:
+        session = HeldSession(script.name, {**stdio(script), "env": env or scratch})
+        try:
+            await session.open()
+            yield session
+        except WorkshopError as error:
+            raise Wrong(str(error)) from None
+        finally:
+            await session.close()
+
+
+async def use_tool(session: HeldSession, tool: str, *values: Any) -> tuple[str, bool]:
+    """A tool's text and whether it is an error. The learner may name its arguments freely."""
+    offered = {found.name: found for found in (await session.list_tools()).tools}
+    if tool not in offered:
+        raise Wrong(
+            f"The server offers {', '.join(offered) or 'no tools'}, but not {tool}. "
+            "Is the name the same, with @mcp.tool() above it?"
+        )
+    if not (offered[tool].description or "").strip():
+        raise Wrong(f"{tool} has no docstring, so a model is told nothing about it.")
+    names = list(offered[tool].inputSchema.get("properties", {}))
+    if len(names) < len(values):
+        raise Wrong(f"{tool} should take {len(values)} argument(s); it takes {len(names)}.")
+    arguments = dict(zip(names, values, strict=False))
+    result = await answered(session.call_tool(tool, arguments), tool)
+    texts = [part.text for part in result.content if isinstance(part, TextContent)]
+    return "\n".join(texts), result.isError
+
+
+async def answered(waiting: Any, who: str) -> Any:
+    try:
+        return await asyncio.wait_for(waiting, CALL_SECONDS)
+    except TimeoutError:
+        raise Wrong(
+            f"{who} gave no answer in {CALL_SECONDS} seconds. Look for a loop that never ends."
+        ) from None
+
+
+@asynccontextmanager
+async def http_server(script: Path) -> AsyncIterator[Server]:
+    with scratch_settings() as scratch:
+        server = None
+        try:
+            server = await start(script, name=f"check {script.name}", env=scratch)
+            yield server
+        except WorkshopError as error:
+            raise Wrong(str(error)) from None
+        finally:
+            if server:
+                server.stop()

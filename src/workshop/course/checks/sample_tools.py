@@ -1,0 +1,15 @@
+"""Tools that checks hand to a learner's code. No lesson has them, so none can be assumed."""
+
+from langchain_core.tools import tool
+
+
+@tool
+def double(number: int) -> int:
+    """Double a number."""
+    return number * 2
+
+
+@tool
+def greet(name: str) -> str:
+    """Greet someone by name."""
+    return f"Hello, {name}!"

@@ -1,0 +1,33 @@
+"""`setup`, the first cell of every lesson."""
+
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+
+from workshop.runtime.compatibility import give_stdio_servers_a_log, keep_loopback_direct
+from workshop.settings import PRACTICE, read_settings
+from workshop.views import view
+from workshop.views.display import emit
+from workshop.views.graphs import graph_view
+from workshop.views.view import html_view, panel, text_block
+
+
+def setup() -> None:
+    """Prepare the notebook, and say which model it will use."""
+    keep_loopback_direct()
+    give_stdio_servers_a_log()
+    if InteractiveShell.initialized():
+        _draw_graphs_locally()
+    model = read_settings().model
+    if model == PRACTICE:
+        model = "the practice model, a small program and not an LLM. No key or network is needed"
+    text = f"Ready. Model: {model}."
+    emit(html_view(text, panel(view.BLUE, text_block(text))))
+
+
+def _draw_graphs_locally() -> None:
+    # Left alone, a graph on a cell's last line is sent to a web service to be drawn.
+    formatter: Any = InteractiveShell.instance().display_formatter
+    formatter.mimebundle_formatter.for_type_by_name(
+        "langgraph.pregel.main", "Pregel", lambda graph: graph_view(graph)._repr_mimebundle_()
+    )

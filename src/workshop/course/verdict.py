@@ -1,0 +1,50 @@
+"""A check's verdict: how it looks, and how it is found again in a notebook's outputs."""
+
+from dataclasses import dataclass
+from html import escape
+from typing import TYPE_CHECKING, Literal
+
+from workshop.views import view
+from workshop.views.view import View, html_view, panel, text_block
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+METADATA_KEY = "workshop_verdict"
+MARKS = {"passed": "✓", "failed": "✗", "todo": "○"}
+
+_HEADLINES = {"passed": "passed", "failed": "not right yet", "todo": "not started yet"}
+_COLOURS = {"passed": view.GREEN, "failed": view.RED, "todo": view.GREY}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    id: str
+    status: Literal["todo", "failed", "passed"]
+    message: str = ""
+
+
+def verdicts_in(notebook: "NotebookNode") -> list[Verdict]:
+    return [
+        Verdict(**output.metadata[METADATA_KEY])
+        for cell in notebook.cells
+        for output in cell.get("outputs", [])
+        if METADATA_KEY in output.get("metadata", {})
+    ]
+
+
+def verdict_view(verdict: Verdict, hints: list[tuple[str, str]]) -> View:
+    headline = f"{MARKS[verdict.status]} {verdict.id}: {_HEADLINES[verdict.status]}"
+    passed = verdict.status == "passed"
+    used = "your version" if passed else "the reference solution until yours passes"
+    lines = [line for line in (verdict.message, f"The lesson goes on with {used}.") if line]
+    folded = ""
+    # Each hint holds the next, so the solution is three deliberate clicks away.
+    for title, hint in [] if passed else reversed(hints):
+        folded = (
+            f'<details style="margin:.4em 0 0"><summary style="cursor:pointer">{title}</summary>'
+            f'<div style="margin-left:1.1em">{text_block(hint, code=not folded)}{folded}</div>'
+            "</details>"
+        )
+    body = f"<b>{escape(headline)}</b>{''.join(map(text_block, lines))}{folded}"
+    return html_view("\n".join([headline, *lines]), panel(_COLOURS[verdict.status], body))

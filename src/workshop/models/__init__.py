@@ -1,0 +1,1 @@
+"""Chat models: the practice model, scripted replies and real providers."""

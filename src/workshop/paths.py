@@ -1,0 +1,45 @@
+"""Where the course's files are."""
+
+import os
+from pathlib import Path
+
+from workshop.errors import WorkshopError
+
+_PACKAGE = Path(__file__).resolve().parent
+INSTALLED = (_PACKAGE / "solutions").is_dir()
+SOLUTIONS = _PACKAGE / "solutions" if INSTALLED else _PACKAGE.parents[1] / "solutions"
+
+# How a process tells its children which course folder, and which learner's scripts, to use.
+COURSE_VARIABLE = "WORKSHOP_COURSE"
+MINE_VARIABLE = "WORKSHOP_MINE"
+
+
+def module_names() -> list[str]:
+    """The modules' folder names, in teaching order."""
+    return sorted(folder.name for folder in SOLUTIONS.glob("[0-9][0-9]_*"))
+
+
+def course_folder() -> Path:
+    """The folder with the learner's `modules/` and `.env`."""
+    if given := os.environ.get(COURSE_VARIABLE):
+        return Path(given)
+    here = Path.cwd()
+    names = module_names()
+    for folder in (here, *here.parents):
+        if any((folder / "modules" / name).is_dir() for name in names):
+            return folder
+    return here if INSTALLED else SOLUTIONS.parent
+
+
+def script(name: str) -> Path:
+    """The finished script of any module, such as `05_mcp/math_server.py`.
+
+    Under `workshop demo --mine`, it is the learner's own if that passed its check.
+    """
+    if name in os.environ.get(MINE_VARIABLE, "").split(","):
+        return course_folder() / "modules" / name
+    if not (SOLUTIONS / name).is_file():
+        raise WorkshopError(
+            f"The course has no script {name!r}. Give its module too: '05_mcp/math_server.py'."
+        )
+    return SOLUTIONS / name

@@ -1,0 +1,63 @@
+"""Runs a script so that it ends with its parent: `python -m workshop.runtime.child PID SCRIPT`."""
+
+import contextlib
+import os
+import runpy
+import sys
+import threading
+import time
+import traceback
+from pathlib import Path
+
+import psutil
+
+
+def is_running(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+
+
+def kill_tree(pid: int) -> None:
+    """Kill a process and all that it started."""
+    with contextlib.suppress(psutil.Error):
+        root = psutil.Process(pid)
+        for process in [*root.children(recursive=True), root]:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+
+
+def _end_with(parent_pid: int) -> None:
+    # A killed parent cannot say goodbye, and only polling works on all three systems.
+    with contextlib.suppress(psutil.Error):
+        parent = psutil.Process(parent_pid)
+        while is_running(parent):
+            time.sleep(0.25)
+    kill_tree(os.getpid())
+
+
+def _report(error: Exception, script: str) -> None:
+    """Print the error with the script's own lines only."""
+    from workshop.errors import WorkshopError, root_cause
+
+    cause = root_cause(error)
+    if isinstance(cause, WorkshopError):
+        sys.exit(str(cause))
+    own = [line for line in traceback.extract_tb(cause.__traceback__) if line.filename == script]
+    sys.exit("".join(traceback.format_list(own) + traceback.format_exception_only(cause)).rstrip())
+
+
+def main() -> None:
+    _, parent_pid, *sys.argv = sys.argv
+    script = sys.argv[0]
+    threading.Thread(target=_end_with, args=(int(parent_pid),), daemon=True).start()
+    sys.path.insert(0, str(Path(script).parent))
+    try:
+        runpy.run_path(script, run_name="__main__")
+    except Exception as error:
+        _report(error, script)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""Settings: from the environment, else from `.env` in the course folder."""
+
+import io
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+from workshop.errors import WorkshopError
+from workshop.paths import course_folder
+
+PRACTICE = "practice"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What was set, at the moment of reading."""
+
+    folder: Path
+    from_file: dict[str, str] = field(repr=False)
+
+    def get(self, name: str) -> str | None:
+        """One setting. A blank one counts as not set."""
+        return os.environ.get(name, "").strip() or self.from_file.get(name)
+
+    @property
+    def model(self) -> str:
+        return self.get("WORKSHOP_MODEL") or PRACTICE
+
+    def path(self, value: str) -> Path:
+        """A path from a setting, which means the same file from every module's folder."""
+        return self.folder / Path(value).expanduser()
+
+
+def read_settings() -> Settings:
+    """Read the settings afresh, so that an edit to `.env` needs no restart."""
+    folder = course_folder()
+    return Settings(folder, _read_env_file(folder / ".env"))
+
+
+def home() -> Path:
+    """The folder for notes, checkpoints, logs and backups."""
+    settings = read_settings()
+    folder = settings.path(settings.get("WORKSHOP_HOME") or ".workshop")
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _read_env_file(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    raw = path.read_bytes()
+    try:
+        # Tells UTF-8 from UTF-16, with or without a byte-order mark, as Windows editors save them.
+        text = raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError:
+        raise WorkshopError(f"{path} is not Unicode text. Save it again as UTF-8.") from None
+    values = dotenv_values(stream=io.StringIO(text, newline=None))
+    return {name: value.strip() for name, value in values.items() if value and value.strip()}

@@ -1,0 +1,100 @@
+import os
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from support.processes import one_json_line, workshop
+
+from workshop import home
+from workshop.course.catalogue import exercises
+
+CORE = "modules/01_agent_loop/core_agent_loop.ipynb"
+
+
+def write_answer(course, name, code):
+    notebook = nbformat.read(course / CORE, 4)
+    [cell] = [cell for cell in notebook.cells if cell.source.startswith(f"def {name}(")]
+    cell.source = code
+    nbformat.write(notebook, course / CORE)
+
+
+def statuses(result):
+    return {row["id"]: row["status"] for row in one_json_line(result)["exercises"]}
+
+
+def test_a_new_course_is_all_to_do(course):
+    result = workshop("check", "--json")
+    assert result.returncode == 0
+    assert statuses(result) == dict.fromkeys(exercises(), "todo")
+    assert f"Next: chat, in {CORE}" in result.stderr
+
+
+def test_check_reads_saved_work_and_ignores_the_learners_model(course):
+    (course / ".env").write_text("WORKSHOP_MODEL=nonsense")
+    write_answer(course, "chat", exercises()["chat"].solution)
+    write_answer(course, "run_agent", "def run_agent(:")
+    result = workshop("check", "1", "--json")
+    assert result.returncode == 1
+    assert list(statuses(result).values()) == ["passed", "todo", "failed", "todo"]
+    assert "SyntaxError" in result.stderr
+
+
+def test_check_solutions(course):
+    assert set(statuses(workshop("check", "02", "--solutions", "--json")).values()) == {"passed"}
+
+
+@pytest.mark.parametrize("content", [b"", b'{"cells": [', b"[]", b"\xff\xfe"])
+def test_a_damaged_notebook_is_named(course, content):
+    (course / CORE).write_bytes(content)
+    assert "core_agent_loop.ipynb cannot be read" in workshop("check", "01").stdout
+
+
+def test_reset_keeps_every_version_and_the_learners_own_files(course, fresh_files):
+    own = course / "modules/01_agent_loop/ideas.txt"
+    own.write_text("mine")
+    other = course / "modules/05_mcp/math_server.py"
+    other.write_text("mine too")
+    for work in ("first", "second"):
+        (course / CORE).write_text(work)
+        assert workshop("reset", "01").returncode == 0
+    assert (course / CORE).read_bytes() == fresh_files[CORE.removeprefix("modules/")]
+    assert {path.read_text() for path in home().rglob("*.ipynb")} == {"first", "second"}
+    assert (own.read_text(), other.read_text()) == ("mine", "mine too")
+
+
+def test_reset_changes_nothing_if_it_cannot_back_up(course):
+    (course / CORE).write_text("work")
+    (home() / "backups").write_text("a file in the way")
+    result = workshop("reset", "01")
+    assert (result.returncode, (course / CORE).read_text()) == (1, "work")
+    assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize("args", [["reset", "9"], ["reset", ".."], ["check", "x"], ["reset"]])
+def test_wrong_usage(course, args):
+    assert workshop(*args).returncode == 2
+
+
+def test_init_writes_a_course_but_never_over_one(tmp_path):
+    assert workshop("init", tmp_path / "new").returncode == 0
+    (tmp_path / "new" / CORE).write_text("work")
+    assert workshop("init", tmp_path / "new").returncode == 1
+    assert (tmp_path / "new" / CORE).read_text() == "work"
+
+
+def test_hints_come_in_steps():
+    assert "history.append(reply)" not in workshop("hint", "chat").stdout
+    assert "history.append(reply)" in workshop("hint", "chat", 3).stdout
+    assert "Did you mean run_agent?" in workshop("hint", "runagent").stderr
+
+
+def test_a_console_that_is_not_utf8(course):
+    result = workshop("check", "01", env={**os.environ, "PYTHONIOENCODING": "ascii"})
+    assert (result.returncode, "? chat" in result.stdout) == (0, True)
+
+
+def test_help_loads_no_agent_library():
+    code = "import sys, workshop.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not [name for name in loaded if name.startswith(("lang", "mcp", "a2a", "openai"))]

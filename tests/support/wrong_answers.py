@@ -1,0 +1,176 @@
+"""Likely mistakes: (text in the solution, what a learner writes instead, what the check says)."""
+
+WRONG = {
+    "chat": [
+        ("    history.append(reply)\n", "", "should add two messages"),
+        ("model.invoke(history)", "model.invoke(text)", "Send all of history"),
+        ("return reply.text", "return reply", "the reply's text"),
+        ("append(reply)", "append(reply.text)", "as an AIMessage"),
+    ],
+    "run_tool_call": [
+        ('tool_call_id=call["id"]', 'tool_call_id=call["name"]', "by the call's id"),
+        ('ToolMessage(str(result), tool_call_id=call["id"])', "result", "a ToolMessage"),
+        ('invoke(call["args"])', "invoke(call)", "on its args"),
+    ],
+    "run_agent": [
+        ("in reply.tool_calls:", "in reply.tool_calls[:1]:", "each needs its own ToolMessage"),
+        ("while steps < max_steps", "while True", "does the loop ever end"),
+        ("steps < max_steps", "steps <= max_steps", "max_steps=4"),
+        ("model_with_tools.invoke", "model.invoke", "saw no tools"),
+        ("        messages.append(reply)\n", "", "Append every reply"),
+        ("    steps = 0", "    while True:\n        pass\n    steps = 0", "loop that never ends"),
+    ],
+    "crate_model": [
+        ("{results[2]}", "95", "Take the numbers from the results"),
+        ('"south"', '"north"', "should have 313"),
+    ],
+    "describe_tool": [
+        (".splitlines()[0]", "", "first line"),
+        ("{function.__name__}", "multiply", "another function"),
+    ],
+    "parse_reply": [
+        ("json.loads(arguments)", "arguments", "json.loads"),
+        ('text.partition("Final Answer:")[2]', 'text.split(":")[-1]', "colon"),
+        ("raise ValueError", "return str", "raise ValueError"),
+    ],
+    "react": [
+        ('        messages.append({"role": "assistant", "content": text})\n', "", "model's own text"),
+        ("        done.append(action)\n", "", "Add each action to done"),
+        ("for _ in range(max_turns)", "while True", "Stop after max_turns"),
+    ],
+    "undecorate": [
+        ('text.replace(f"**{label}**", label)', 'text.replace("**", "")', "not inside arguments"),
+        (", flags=re.DOTALL", "", "span lines"),
+    ],
+    "cut_at_observation": [
+        ('r"^Observation:"', 'r"Observation:"', "line starts"),
+        ("[0].strip()", "[-1].strip()", "must go too"),
+    ],
+    "route": [("else END", 'else "END"', "constant END"), ("[-1]", "[1]", "only an earlier one")],
+    "build_graph": [
+        ('add_edge("tools", "model")', 'add_edge("tools", END)', "back to"),
+        ('    builder.add_edge(START, "model")\n', "", "edge from START"),
+        ('add_conditional_edges("model", route, ["tools", END])', 'add_edge("model", "tools")', "never ended"),
+    ],
+    "build_report": [
+        ('        builder.add_edge(name, "total")\n', "", "No total was set"),
+        ('sum(state["counts"].values())', 'len(state["counts"])', "Add up the values"),
+    ],
+    "build_orders": [
+        ('["stock", "approve"], "confirm")', '"stock", "confirm").add_edge("approve", "confirm")', "ran 2 times"),
+        ('["stock", "approve"], "confirm")', '"approve", "confirm")', "does not wait for stock"),
+    ],
+    "before_last_turn": [
+        ("finished[1].config", "history[1].config", "mid-turn"),
+        ("finished[1].config", "finished[-1].config", "which turn"),
+        (" if len(finished) > 1 else None", "", "return None"),
+    ],
+    "RoundArgs": [
+        ("ge=0, le=6", "gt=0, lt=6", "include the ends"),
+        ('Literal["up", "down", "nearest"]', "str", "Use Literal"),
+        (', description="Which way."', "", "no description"),
+    ],
+    "send_with_approval": [
+        ("    if interrupt", "    outbox.append(draft)\n    if interrupt", "before anyone approved"),
+        ('interrupt(draft) != "yes"', "not interrupt(draft)", "answered 'no'"),
+    ],
+    "run_together": [
+        ("await asyncio.gather(*jobs)", "[await job for job in jobs]", "one after another"),
+        ('tool_call_id=call["id"]', 'tool_call_id=call["name"]', "its own id"),
+    ],
+    "best_page": [
+        ("if not any(shared.values())", "if not shared", "No page shares"),
+        (" [{best}]", "", "text and source"),
+    ],
+    "recent_turns": [
+        ("return system + ", "return ", "system message must stay"),
+        ("starts[-turns:][0]", "-2 * turns", "differ in length"),
+        ("starts[-turns:][0]", "starts[-turns]", "fewer turns"),
+    ],
+    "get_with_retry": [
+        ("< 500", "< 400", "404 will not get better"),
+        ("httpx.TransportError", "httpx.TimeoutException", "Catch httpx.TransportError"),
+        (", timeout=1", "", "timeout=1"),
+    ],
+    "yes_or_no": [
+        ('set(re.findall(r"[a-z]+", reply.lower())) & {"yes", "no"}', '{w for w in ("yes", "no") if w in reply.lower()}', "not the word"),
+        ("len(found) == 1", "found", "both words"),
+    ],
+    "math_server.py": [
+        ("return a - b", "return b - a", "Expected -7"),
+        ("@mcp.tool()\ndef divide", "def divide", "@mcp.tool() above it"),
+        ("return a / b", "return a / b)", "SyntaxError: unmatched"),
+    ],
+    "text_server.py": [
+        ("text.split()", 'text.split(" ")', "copes with gaps"),
+        ("mcp.run()", "pass", "mcp.run()"),
+        ("    return text[::-1]", "    while True:\n        pass", "loop that never ends"),
+    ],
+    "notes_server.py": [
+        ('"INSERT INTO notes (text) VALUES (?)", text', "f\"INSERT INTO notes (text) VALUES ('{text}')\"", "value for a ?"),
+        (' or "There are no notes yet."', "", "With no notes"),
+        ("ORDER BY id", "ORDER BY id DESC LIMIT 1", "After a restart"),
+    ],
+    "call_for_text": [
+        ("if result.isError", "if not result.content", "isError"),
+        (' if block.type == "text"', "", "image block"),
+    ],
+    "guide_server.py": [
+        ("@mcp.prompt()\ndef review", "def review", "Unknown prompt"),
+        ("is: {RULES[topic]}", "is: {topic}", "quote the rule"),
+    ],
+    "needless_calls": [
+        ("enumerate(turns, 1)", "enumerate(turns)", "from 1"),
+        ('in call["args"].values()', '== call["args"]["b"]', "either side"),
+    ],
+    "read_task": [
+        ("!= TaskState.TASK_STATE_COMPLETED", "== TaskState.TASK_STATE_FAILED", "Any state but"),
+        ("in task.artifacts", "in task.artifacts[:1]", "several artifacts"),
+    ],
+    "door.py": [
+        ("        await task.complete()\n", "", "task.complete()"),
+        ('["messages"][-1]', '["messages"][0]', "last message"),
+    ],
+    "text_agent.py": [
+        ("skills=[reverse, count]", "skills=[reverse]", "it can count"),
+        ('script("05_mcp/text_server.py")', 'script("05_mcp/math_server.py")', "text server's tools"),
+    ],
+    "states_of": [
+        ("states[-1:] != [state]", "state not in states", "keep a return"),
+        ("TaskState.Name(getattr(event, kind).status.state)", "getattr(event, kind).status.state", "TaskState.Name"),
+    ],
+    "see_through": [
+        ("while answer", "if answer", "every question"),
+        (", task_id=answer.task_id", "", "starts a new task"),
+    ],
+    "make_delegate": [
+        ("description=description", "description=card.description", "every skill's"),
+        ("{card.name}", "math", "ask_sky_agent"),
+    ],
+    "orchestrator.py": [
+        ("{team}", "- ask_math_agent, ask_text_agent", "Build the list"),
+        (", system_prompt=prompt", "", "no system prompt"),
+        ("agent.with_config(recursion_limit=40)", "agent", "step limit is 9999"),
+    ],
+    "my_specialist.py": [
+        ('            examples=["Convert 20 Celsius to Fahrenheit."],\n', "", "an example"),
+        ("[to_fahrenheit]", "[]", "used no tool"),
+    ],
+    "my_verdicts": [
+        ('"B": (True, False)', '"B": (True, True)', "which tools did it call"),
+        ('"D": (False, True)', '"D": (True, True)', "last tool result"),
+    ],
+    "score_run": [
+        ("words_in(messages[-1].text)", "messages[-1].text", "the answer is 120"),
+        ("called == path", "set(called) == set(path)", "wrong order"),
+    ],
+    "unsupported_numbers": [
+        ('("human", "tool")', '("tool",)', "user supplied"),
+        ('in messages if message.type in ("human", "tool")', "in messages[:-1]", "no evidence"),
+    ],
+}  # fmt: skip
+
+
+def mistaken(exercise, old, new):
+    assert old in exercise.solution, f"{exercise.id} no longer has {old!r}"
+    return exercise.solution.replace(old, new)
