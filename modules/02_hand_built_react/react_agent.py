@@ -51,9 +51,14 @@ def main(question: str, max_turns: int = 8) -> None:
         except Exception as error:
             result = f"Error: {error!r}. Keep to the format, and to the tools {', '.join(TOOLS)}."
         print(observation := f"Observation: {result}", end="\n\n")
-        messages += [{"role": "assistant", "content": text}, {"role": "user", "content": observation}]
+        messages += [
+            {"role": "assistant", "content": text},
+            {"role": "user", "content": observation},
+        ]
     sys.exit(f"No final answer after {max_turns} turns.")
 
 
 if __name__ == "__main__":
-    main(" ".join(sys.argv[1:]) or 'Count the words in "to be or not to be", then multiply it by 7.')
+    main(
+        " ".join(sys.argv[1:]) or 'Count the words in "to be or not to be", then multiply it by 7.'
+    )

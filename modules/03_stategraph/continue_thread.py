@@ -22,4 +22,6 @@ if __name__ == "__main__":
     sys.stdout.reconfigure(encoding="utf-8")
     with SqliteSaver.from_conn_string(str(home() / "checkpoints.db")) as saver:
         graph = build_graph(chat_model(), [multiply], saver)
-        show(graph.invoke({"messages": [("user", text)]}, {"configurable": {"thread_id": thread_id}}))
+        show(
+            graph.invoke({"messages": [("user", text)]}, {"configurable": {"thread_id": thread_id}})
+        )

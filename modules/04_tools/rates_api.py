@@ -35,4 +35,6 @@ async def offered(request: Request) -> Response:
 
 
 if __name__ == "__main__":
-    serve_http(Starlette(routes=[Route("/offered/{currency}", offered), Route("/{mood}/{currency}", rate)]))
+    serve_http(
+        Starlette(routes=[Route("/offered/{currency}", offered), Route("/{mood}/{currency}", rate)])
+    )

@@ -8,7 +8,8 @@ from support.processes import all_end, descendants, eventually
 
 START = """
 from langchain_mcp_adapters.client import MultiServerMCPClient
-from workshop import hold, script, start, stdio
+from workshop import hold, script, setup, start, stdio
+setup()
 api = await start(script("04_tools/rates_api.py"))
 held = await hold(MultiServerMCPClient({"c": stdio(script("05_mcp/counter_server.py"))}), "c")
 """

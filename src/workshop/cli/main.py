@@ -7,6 +7,7 @@ import typer
 
 from workshop.cli import build, check, demo, hint, init, reset, serve, start
 from workshop.errors import WorkshopError
+from workshop.runtime.child import collect_garbage_less_often
 
 app = typer.Typer(
     help="Agent Workshop: from a hand-built agent loop to MCP, A2A and an orchestrator.",
@@ -30,6 +31,7 @@ for command in (
 
 
 def main() -> None:
+    collect_garbage_less_often()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console that is not UTF-8 has no ✓

@@ -4,7 +4,11 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from workshop.runtime.compatibility import give_stdio_servers_a_log, keep_loopback_direct
+from workshop.runtime.compatibility import (
+    give_stdio_servers_a_log,
+    keep_cells_interruptible,
+    keep_loopback_direct,
+)
 from workshop.settings import PRACTICE, read_settings
 from workshop.views import view
 from workshop.views.display import emit
@@ -16,6 +20,7 @@ def setup() -> None:
     """Prepare the notebook, and say which model it will use."""
     keep_loopback_direct()
     give_stdio_servers_a_log()
+    keep_cells_interruptible()
     if InteractiveShell.initialized():
         _draw_graphs_locally()
     model = read_settings().model

@@ -1,6 +1,8 @@
 """Mends, once, what the libraries get wrong in notebooks and behind proxies."""
 
+import asyncio
 import os
+from functools import cache
 from urllib.request import getproxies
 
 from workshop.runtime import launch
@@ -19,6 +21,21 @@ def keep_loopback_direct() -> None:
     os.environ["NO_PROXY"] = os.environ["no_proxy"] = hosts
 
 
+@cache
+def keep_cells_interruptible() -> None:
+    """ipykernel queues an interrupt without waking its loop, so an idle `await` never sees it."""
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:
+        return
+
+    def tick() -> None:
+        loop.call_later(0.2, tick)
+
+    tick()
+
+
+@cache
 def give_stdio_servers_a_log() -> None:
     """By default a stdio server inherits `sys.stderr`, which in a kernel is not a real file."""
     from mcp.client.stdio import stdio_client

@@ -115,7 +115,7 @@ async def my_specialist(script: Path) -> None:
         )
         require("I could not" not in answer.text, f"Your agent did not finish: {answer.text}")
         lead = create_agent(WatchedModel().model, [tool]).with_config(recursion_limit=10)
-        run = await lead.ainvoke({"messages": [("user", examples[0])]})
+        run = await lead.ainvoke({"messages": [HumanMessage(examples[0])]})
         require(
             tool_uses(run["messages"], "lead"),
             f"An orchestrator read your card and did not send it {examples[0]!r}. Use the "
