@@ -18,6 +18,7 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith(("WORKSHOP_", "LANGSMITH_", "LANGCHAIN_", "OTEL_", "OPENAI_")):
             del os.environ[name]
+    os.environ["OTEL_INSTRUMENTATION_A2A_SDK_ENABLED"] = "false"
     # An empty course folder has no .env to find.
     os.environ[COURSE_VARIABLE] = _scratch.name
 
@@ -36,6 +37,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.suffix == ".ipynb":  # a notebook's cells share one kernel, so one worker
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
+        if "further_the_next_mcp" in item.nodeid:
+            item.add_marker(pytest.mark.downloads)
 
 
 @pytest.hookimpl(tryfirst=True)

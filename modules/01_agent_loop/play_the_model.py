@@ -4,6 +4,7 @@ python play_the_model.py ["a question of your own"]
 """
 
 import json
+import re
 import sys
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, convert_to_openai_messages
@@ -32,7 +33,8 @@ HOW = 'To call a tool, type its name and JSON: add {"a": 1, "b": 2}\nAnything el
 def read_reply(call_id: str) -> AIMessage:
     while True:
         line = input("model> ").strip()
-        name, _, arguments = line.partition(" ")
+        name = re.split(r"\W", line)[0]
+        arguments = line.removeprefix(name)
         if line and name not in TOOLS:
             return AIMessage(line)
         try:
@@ -47,7 +49,8 @@ def play(question: str, max_steps: int = 10) -> None:
     schemas = [convert_to_openai_tool(tool) for tool in TOOLS.values()]
     for step in range(1, max_steps + 1):
         print(f"\n--- Request {step}: this is all that you know ---")
-        show({"tools": schemas, "messages": convert_to_openai_messages(messages)})
+        tools = schemas if step == 1 else "(the same schemas, sent again in full)"
+        show({"tools": tools, "messages": convert_to_openai_messages(messages)})
         print(HOW)
         messages.append(reply := read_reply(f"call_{step}"))
         if not reply.tool_calls:

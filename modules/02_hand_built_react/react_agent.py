@@ -5,8 +5,11 @@ import json
 import sys
 from collections.abc import Callable
 
-from workshop import chat_model
+from langchain_core.language_models import BaseChatModel
 
+from workshop import WorkshopError, chat_model
+
+MAX_TURNS = 8
 RULES = """Reply with three lines, `Thought:`, `Action:` (a tool's name) and `Action Input:` (JSON),
 then stop and wait for the Observation. When you know the answer, reply with `Final Answer:`."""
 
@@ -39,26 +42,30 @@ def parse_reply(text: str) -> dict:
     raise ValueError("The reply has no Action and no Final Answer.")
 
 
-def main(question: str, max_turns: int = 8) -> None:
-    model, messages = chat_model(), opening(question, TOOLS)
-    for _ in range(max_turns):
-        print(text := model.invoke(messages).text)
+def act(name: str, args: dict) -> object:
+    return TOOLS[name](**args)
+
+
+def react(model: BaseChatModel, question: str, act: Callable = act, say: Callable = print) -> str:
+    messages = opening(question, TOOLS)
+    for _ in range(MAX_TURNS):
+        say(text := model.invoke(messages).text)
         try:
             action = parse_reply(text)
             if "answer" in action:
-                return
-            result = TOOLS[action["tool"]](**action["args"])
+                return action["answer"]
+            result = act(action["tool"], action["args"])
         except Exception as error:
             result = f"Error: {error!r}. Keep to the format, and to the tools {', '.join(TOOLS)}."
-        print(observation := f"Observation: {result}", end="\n\n")
-        messages += [
-            {"role": "assistant", "content": text},
-            {"role": "user", "content": observation},
-        ]
-    sys.exit(f"No final answer after {max_turns} turns.")
+        say(observation := f"Observation: {result}")
+        messages.append({"role": "assistant", "content": text})
+        messages.append({"role": "user", "content": observation})
+    raise WorkshopError(f"No final answer after {MAX_TURNS} turns.")
 
 
 if __name__ == "__main__":
-    main(
-        " ".join(sys.argv[1:]) or 'Count the words in "to be or not to be", then multiply it by 7.'
-    )
+    default = 'Count the words in "to be or not to be", then multiply it by 7.'
+    try:
+        react(chat_model(), " ".join(sys.argv[1:]) or default)
+    except WorkshopError as error:
+        sys.exit(str(error))

@@ -29,6 +29,7 @@ class Kitchen(AgentExecutor):
         def say(text: str) -> Message:
             return task.new_agent_message([new_text_part(text)])
 
+        await task.start_work()
         if order == "tea":
             await task.requires_input(say("Green or black?"))
         elif order == "open?":

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from workshop.models.reply import call as call
     from workshop.paths import script as script
     from workshop.runtime.a2a_client import connect as connect
-    from workshop.runtime.a2a_door import agent_card as agent_card
-    from workshop.runtime.a2a_door import serve_agent as serve_agent
+    from workshop.runtime.a2a_server import agent_card as agent_card
+    from workshop.runtime.a2a_server import serve_agent as serve_agent
     from workshop.runtime.held_mcp import hold as hold
     from workshop.runtime.held_mcp import stdio as stdio
     from workshop.runtime.http_server import serve_http as serve_http
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from workshop.runtime.raw_stdio import exchange as exchange
     from workshop.runtime.servers import start as start
     from workshop.settings import home as home
+    from workshop.tracing.collect import trace as trace
     from workshop.views.display import expect_error as expect_error
     from workshop.views.display import show as show
 
@@ -36,8 +37,8 @@ _HOMES = {
     "call": "models.reply",
     "script": "paths",
     "connect": "runtime.a2a_client",
-    "agent_card": "runtime.a2a_door",
-    "serve_agent": "runtime.a2a_door",
+    "agent_card": "runtime.a2a_server",
+    "serve_agent": "runtime.a2a_server",
     "hold": "runtime.held_mcp",
     "stdio": "runtime.held_mcp",
     "serve_http": "runtime.http_server",
@@ -45,6 +46,7 @@ _HOMES = {
     "exchange": "runtime.raw_stdio",
     "start": "runtime.servers",
     "home": "settings",
+    "trace": "tracing.collect",
     "expect_error": "views.display",
     "show": "views.display",
 }

@@ -8,6 +8,7 @@ from workshop.errors import WorkshopError
 _PACKAGE = Path(__file__).resolve().parent
 INSTALLED = (_PACKAGE / "solutions").is_dir()
 SOLUTIONS = _PACKAGE / "solutions" if INSTALLED else _PACKAGE.parents[1] / "solutions"
+ENV_EXAMPLE = _PACKAGE / "env.example" if INSTALLED else SOLUTIONS.parent / ".env.example"
 
 # How a process tells its children which course folder, and which learner's scripts, to use.
 COURSE_VARIABLE = "WORKSHOP_COURSE"

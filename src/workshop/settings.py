@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dotenv import dotenv_values
+from dotenv.parser import Binding, parse_stream
 
 from workshop.errors import WorkshopError
 from workshop.paths import course_folder
@@ -20,6 +20,7 @@ class Settings:
 
     folder: Path
     from_file: dict[str, str] = field(repr=False)
+    bad_lines: tuple[int, ...] = ()
 
     def get(self, name: str) -> str | None:
         """One setting. A blank one counts as not set."""
@@ -37,7 +38,12 @@ class Settings:
 def read_settings() -> Settings:
     """Read the settings afresh, so that an edit to `.env` needs no restart."""
     folder = course_folder()
-    return Settings(folder, _read_env_file(folder / ".env"))
+    lines = _read_env_file(folder / ".env")
+    values = {line.key: line.value.strip() for line in lines if line.key and line.value}
+    bad = tuple(
+        line.original.line for line in lines if line.error or line.key and line.value is None
+    )
+    return Settings(folder, {name: value for name, value in values.items() if value}, bad)
 
 
 def home() -> Path:
@@ -48,14 +54,13 @@ def home() -> Path:
     return folder
 
 
-def _read_env_file(path: Path) -> dict[str, str]:
+def _read_env_file(path: Path) -> list[Binding]:
     if not path.is_file():
-        return {}
+        return []
     raw = path.read_bytes()
     try:
         # Tells UTF-8 from UTF-16, with or without a byte-order mark, as Windows editors save them.
         text = raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError:
         raise WorkshopError(f"{path} is not Unicode text. Save it again as UTF-8.") from None
-    values = dotenv_values(stream=io.StringIO(text, newline=None))
-    return {name: value.strip() for name, value in values.items() if value and value.strip()}
+    return list(parse_stream(io.StringIO(text, newline=None)))

@@ -139,6 +139,7 @@ def test_wordings(task, expected):
         "What is the square root of 16?",
         "I have 7 boxes of 6 apples",
         "What time is it?",
+        "How many are left?",
         'Reverse "a" and "b"',
         "Multiply that by 2",
         "(" * 900 + "1" + ")" * 900,
@@ -193,6 +194,35 @@ def test_it_uses_tools_that_no_lesson_has():
     assert answer(tools, "What is the weather in San José?") == "rain in San José"
     assert answer(tools, "What is the average of 1, 2 and 6?") == "3.0"
     assert "no value for nights" in answer(tools, 'Book a sea room for "Ada"')
+
+
+@pytest.mark.parametrize("about", ["Return the number of words in the text.", "Word counter."])
+def test_a_description_in_other_words(about):
+    def process(text: str):
+        return len(text.split())
+
+    assert (
+        answer(
+            [StructuredTool.from_function(process, description=about)], 'Count the words in "a b"'
+        )
+        == "2"
+    )
+
+
+def test_labelled_values_stay_in_one_step():
+    @tool
+    def slope(rise_m: float, length_m: float):
+        """Calculate the slope of a ramp."""
+        return rise_m / length_m
+
+    assert answer([slope], "Calculate the slope from rise 1 and base 4") == "0.25"
+
+
+def test_an_absent_fact_is_null_where_the_schema_allows():
+    class Order(BaseModel):
+        count: int | None
+
+    assert chat_model().with_structured_output(Order).invoke("Some, please.") == Order(count=None)
 
 
 def test_a_vague_tool_is_missed_and_a_wrong_one_is_believed():

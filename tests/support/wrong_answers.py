@@ -21,6 +21,7 @@ WRONG = {
         ("    steps = 0", "    while True:\n        pass\n    steps = 0", "loop that never ends"),
     ],
     "crate_model": [
+        ('"call_2"', '"call_1"', "id of its own"),
         ("{results[2]}", "95", "Take the numbers from the results"),
         ('"south"', '"north"', "should have 313"),
     ],
@@ -34,6 +35,7 @@ WRONG = {
         ("raise ValueError", "return str", "raise ValueError"),
     ],
     "react": [
+        ("done.append(action)", "done.append(observation)", "Add each action to done"),
         ('        messages.append({"role": "assistant", "content": text})\n', "", "model's own text"),
         ("        done.append(action)\n", "", "Add each action to done"),
         ("for _ in range(max_turns)", "while True", "Stop after max_turns"),
@@ -48,6 +50,7 @@ WRONG = {
     ],
     "route": [("else END", 'else "END"', "constant END"), ("[-1]", "[1]", "only an earlier one")],
     "build_graph": [
+        (', ["tools", END])', ")", "cannot be drawn"),
         ('add_edge("tools", "model")', 'add_edge("tools", END)', "back to"),
         ('    builder.add_edge(START, "model")\n', "", "edge from START"),
         ('add_conditional_edges("model", route, ["tools", END])', 'add_edge("model", "tools")', "never ended"),
@@ -60,9 +63,9 @@ WRONG = {
         ('["stock", "approve"], "confirm")', '"stock", "confirm").add_edge("approve", "confirm")', "ran 2 times"),
         ('["stock", "approve"], "confirm")', '"approve", "confirm")', "does not wait for stock"),
     ],
-    "before_last_turn": [
-        ("finished[1].config", "history[1].config", "mid-turn"),
-        ("finished[1].config", "finished[-1].config", "which turn"),
+    "before_last_exchange": [
+        ("finished[1].config", "history[1].config", "mid-exchange"),
+        ("finished[1].config", "finished[-1].config", "which exchange"),
         (" if len(finished) > 1 else None", "", "return None"),
     ],
     "RoundArgs": [
@@ -75,6 +78,7 @@ WRONG = {
         ('interrupt(draft) != "yes"', "not interrupt(draft)", "answered 'no'"),
     ],
     "run_together": [
+        (".ainvoke(", ".invoke(", "use .ainvoke"),
         ("await asyncio.gather(*jobs)", "[await job for job in jobs]", "one after another"),
         ('tool_call_id=call["id"]', 'tool_call_id=call["name"]', "its own id"),
     ],
@@ -82,12 +86,13 @@ WRONG = {
         ("if not any(shared.values())", "if not shared", "No page shares"),
         (" [{best}]", "", "text and source"),
     ],
-    "recent_turns": [
+    "recent_exchanges": [
         ("return system + ", "return ", "system message must stay"),
-        ("starts[-turns:][0]", "-2 * turns", "differ in length"),
-        ("starts[-turns:][0]", "starts[-turns]", "fewer turns"),
+        ("starts[-exchanges:][0]", "-2 * exchanges", "differ in length"),
+        ("starts[-exchanges:][0]", "starts[-exchanges]", "fewer exchanges"),
     ],
     "get_with_retry": [
+        ("await asyncio.sleep", "asyncio.sleep", "at once"),
         ("< 500", "< 400", "404 will not get better"),
         ("httpx.TransportError", "httpx.TimeoutException", "Catch httpx.TransportError"),
         (", timeout=1", "", "timeout=1"),
@@ -124,10 +129,12 @@ WRONG = {
         ('in call["args"].values()', '== call["args"]["b"]', "either side"),
     ],
     "read_task": [
+        ("get_message_text(task.status.message)", "task.status.message", "Use get_message_text"),
         ("!= TaskState.TASK_STATE_COMPLETED", "== TaskState.TASK_STATE_FAILED", "Any state but"),
         ("in task.artifacts", "in task.artifacts[:1]", "several artifacts"),
     ],
     "door.py": [
+        ("[-1].text)", "[-1])", "takes a string"),
         ("        await task.complete()\n", "", "task.complete()"),
         ('["messages"][-1]', '["messages"][0]', "last message"),
     ],
@@ -167,6 +174,14 @@ WRONG = {
     "unsupported_numbers": [
         ('("human", "tool")', '("tool",)', "user supplied"),
         ('in messages if message.type in ("human", "tool")', "in messages[:-1]", "no evidence"),
+    ],
+    "for_old_client": [
+        ('"stdio" if "command" in server else "streamable_http"', '"stdio"', "with a URL"),
+        ('config["mcpServers"].items()', "config.items()", "no outer key"),
+    ],
+    "ask_any": [
+        ("text, **ids)\n        except", "text)\n        except", "id was lost"),
+        ("raise WorkshopError(", "return str(", "No replica answered"),
     ],
 }  # fmt: skip
 

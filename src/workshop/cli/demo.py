@@ -1,50 +1,89 @@
 import asyncio
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from rich.console import Console
 
 from workshop.cli.output import JsonOption, console, print_json
 from workshop.course import system
 from workshop.errors import WorkshopError
+from workshop.notices import notice
 from workshop.settings import PRACTICE, read_settings
+from workshop.settings_advice import settings_problems
 
 
 def demo(
     task: Annotated[str, typer.Argument(show_default=False)] = system.DEFAULT_TASK,
     mine: Annotated[bool, typer.Option("--mine", help="Use your scripts in modules/.")] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Save the trace as a page.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Start the whole system, run one task, show what happened, and stop."""
     if not task.strip():
         raise typer.BadParameter('The task is empty. Try: workshop demo "What is 6 times 7?"')
-    out, model = console(as_json), read_settings().model
-    out.print(f"Model: {model}" + " (a small program, not an LLM)" * (model == PRACTICE))
+    if html and not html.parent.is_dir():
+        raise typer.BadParameter(f"There is no folder {html.parent}.")
+    out, settings = console(as_json), read_settings()
+    for problem in settings_problems(settings):
+        notice(problem)
+    out.print(
+        f"Model: {settings.model}" + " (a small program, not an LLM)" * (settings.model == PRACTICE)
+    )
     for name, status in system.use_own_scripts() if mine else []:
         instead = "left out" if name == system.OWN_SPECIALIST else "the reference"
         out.print(f"{name}: " + ("yours" if status == "passed" else f"{instead} (yours: {status})"))
-    with out.status("Starting the specialists and their servers"):
-        messages = asyncio.run(_run(task))
+    out.print(f"Task: {task}\n")
+    messages, run = asyncio.run(_run(task, out))
 
-    from workshop.runtime.calls import text_of, tool_uses
-    from workshop.views.messages import messages_view
+    from workshop.runtime.calls import tool_uses
+    from workshop.views.timeline import totals
+    from workshop.views.trace_views import trace_page
 
-    answer = text_of(messages[-1])
-    out.print(f"\n{messages_view(messages[:-1]).text}\n")
+    answer = str(messages[-1].text)
+    out.print(f"{totals(run.root)}\n", style="dim")
     out.print("Answer", style="bold")
-    out.print(answer)
+    out.print("".join(letter for letter in answer if letter.isprintable() or letter.isspace()))
+    if html:
+        html.write_text(trace_page(run.root, task, answer), encoding="utf-8")
+        out.print(f"\nThe trace is in {html}")
     if as_json:
         calls = [asdict(use) for use in tool_uses(messages, "orchestrator")]
-        print_json({"answer": answer, "model": model, "calls": calls})
+        print_json({"answer": answer, "model": settings.model, "calls": calls, "trace_id": run.id})
 
 
-async def _run(task: str) -> list[Any]:
-    async with system.running_orchestrator() as orchestrator:
-        from langgraph.errors import GraphRecursionError
+async def _run(task: str, out: Console) -> tuple[list[Any], Any]:
+    with out.status("Starting the specialists and their servers") as starting:
+        async with system.running_team() as team:
+            starting.stop()
+            return await _watched(team.orchestrator, task, out)
 
-        try:
-            return (await orchestrator.ainvoke({"messages": [("user", task)]}))["messages"]
-        except GraphRecursionError:
-            raise WorkshopError(
-                "The orchestrator reached its step limit without an answer. Try a shorter task."
-            ) from None
+
+async def _watched(orchestrator: Any, task: str, out: Console) -> tuple[list[Any], Any]:
+    from langgraph.errors import GraphRecursionError
+    from rich.live import Live
+
+    from workshop.tracing.collect import trace
+    from workshop.tracing.spans import flush_exports
+    from workshop.views.trace_views import terminal_tree
+
+    run: Any = None
+    try:
+        with (
+            trace("orchestrator") as run,
+            Live(
+                console=out, get_renderable=lambda: run and terminal_tree(run.root), transient=True
+            ),
+        ):
+            return (await orchestrator.ainvoke({"messages": [("user", task)]}))["messages"], run
+    except GraphRecursionError:
+        raise WorkshopError(
+            "The model kept calling tools until the step limit. Try a shorter task or another model."
+        ) from None
+    finally:
+        if run:
+            out.print(terminal_tree(run.root))
+        await flush_exports()

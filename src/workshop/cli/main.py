@@ -5,8 +5,9 @@ import sys
 
 import typer
 
-from workshop.cli import build, check, demo, hint, init, reset, serve, start
+from workshop.cli import build, check, demo, doctor, evaluate, hint, init, reset, serve, start
 from workshop.errors import WorkshopError
+from workshop.notices import show_remarks
 from workshop.runtime.child import collect_garbage_less_often
 
 app = typer.Typer(
@@ -24,10 +25,12 @@ for command in (
     check.check,
     hint.hint,
     reset.reset,
+    doctor.doctor,
     init.init,
     build.build,
 ):
     app.command()(command)
+app.command("eval")(evaluate.evaluate)
 
 
 def main() -> None:
@@ -35,6 +38,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console that is not UTF-8 has no ✓
+    show_remarks()
     try:
         app()
     except (WorkshopError, OSError) as error:

@@ -2,22 +2,20 @@ import asyncio
 import contextlib
 
 from workshop.cli.output import JsonOption, console, print_json
-from workshop.course.system import served_system
+from workshop.course.system import serve_system
 
 
 def serve(as_json: JsonOption = False) -> None:
     """Start the whole system and keep it up, for curl and inspectors."""
-    with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(_serve(as_json))
-
-
-async def _serve(as_json: bool) -> None:
     out = console(as_json)
-    async with served_system() as servers:
-        for name, server in servers.items():
-            out.print(f"{name:<14}{'MCP' if name == 'math_mcp' else 'A2A'}  {server.url}")
-        out.print(f"\nTry: curl {servers['orchestrator'].url}/.well-known/agent-card.json")
+
+    def announce(urls: dict[str, str]) -> None:
+        for name, url in urls.items():
+            out.print(f"{name:<14}{'MCP' if name == 'math_mcp' else 'A2A'}  {url}")
+        out.print(f"\nTry: curl {urls['orchestrator']}/.well-known/agent-card.json")
         out.print("Press Ctrl+C to stop.")
         if as_json:
-            print_json({name: server.url for name, server in servers.items()})
-        await asyncio.Event().wait()
+            print_json(urls)
+
+    with contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(serve_system(announce))

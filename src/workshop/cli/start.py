@@ -1,9 +1,10 @@
 import os
+import shutil
 
 import typer
 
 from workshop.errors import WorkshopError
-from workshop.paths import course_folder
+from workshop.paths import ENV_EXAMPLE, course_folder
 
 
 def start(context: typer.Context) -> None:
@@ -11,6 +12,8 @@ def start(context: typer.Context) -> None:
     folder = course_folder()
     if not (folder / "modules").is_dir():
         raise WorkshopError("There is no course here. Make one with: workshop init my-course")
+    if not (folder / ".env").exists():  # all comments: something to open and edit in JupyterLab
+        shutil.copyfile(ENV_EXAMPLE, folder / ".env")
     # A "python3" kernel that another project installed for the user must not win over ours.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     from jupyterlab.labapp import LabApp
@@ -19,6 +22,7 @@ def start(context: typer.Context) -> None:
     LabApp.launch_instance(
         [
             f"--ServerApp.root_dir={folder}",
+            "--ContentsManager.allow_hidden=True",
             "--LabApp.default_url=/lab/tree/modules/welcome.ipynb",
             # Both would call the internet, and put a pop-up over the lesson.
             "--LabApp.news_url=None",

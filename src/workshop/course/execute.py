@@ -17,15 +17,18 @@ CELL_SECONDS = 150
 
 def isolated_settings(home: Path | str) -> dict[str, str]:
     """Variables that override `.env`: the practice model, and a home that can be thrown away."""
-    return {"WORKSHOP_MODEL": PRACTICE, "WORKSHOP_HOME": str(home)}
+    return {"WORKSHOP_MODEL": PRACTICE, "WORKSHOP_HOME": str(home), "LANGSMITH_TRACING": "false"}
 
 
 def execute(
-    notebook: NotebookNode, folder: Path, settings: dict[str, str] | None = None
+    notebook: NotebookNode,
+    folder: Path,
+    settings: dict[str, str] | None = None,
+    as_jupyter_would: bool = False,
 ) -> NotebookNode:
     """Run every cell, whatever fails, and return the notebook with its outputs."""
     # With no folders to search, "python3" is this interpreter and never another environment's.
-    kernels = KernelSpecManager(kernel_dirs=[])
+    kernels = KernelSpecManager() if as_jupyter_would else KernelSpecManager(kernel_dirs=[])
     client = NotebookClient(
         notebook,
         km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels),

@@ -12,6 +12,7 @@ from typing import Any
 from workshop.course.blanks import answers, blank
 from workshop.course.catalogue import Exercise
 from workshop.course.checks.kit import CHECKS, Check, NotStarted, Wrong
+from workshop.course.checks.slips import USUAL_SLIPS
 from workshop.course.time_limit import TooSlow, run_limited
 from workshop.course.verdict import Verdict
 from workshop.errors import describe, root_cause
@@ -52,7 +53,7 @@ def judge(exercise: Exercise, attempt: Any) -> Verdict:
         )
     except (Exception, SystemExit) as raised:
         error = root_cause(raised)
-        if isinstance(error, NotImplementedError):
+        if isinstance(error, NotImplementedError) and not error.args:
             return _unfinished(exercise, error)
         message = str(error) if isinstance(error, Wrong) else _crash(error, files)
     else:
@@ -93,4 +94,6 @@ def _unfinished(exercise: Exercise, error: BaseException) -> Verdict:
 def _crash(error: BaseException, files: set[str]) -> str:
     own = [line for line in traceback.extract_tb(error.__traceback__) if line.filename in files]
     where = f"\nAt line {own[-1].lineno}: {own[-1].line}" if own and own[-1].line else ""
-    return f"The check ran your code and met an error. {describe(error)[:1500]}{where}"
+    said = describe(error)
+    tip = next((f"\n{tip}" for sign, tip in USUAL_SLIPS.items() if sign in said), "")
+    return f"The check ran your code and met an error. {said[:1500]}{where}{tip}"

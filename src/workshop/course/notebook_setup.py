@@ -4,12 +4,13 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from workshop.runtime.compatibility import (
-    give_stdio_servers_a_log,
-    keep_cells_interruptible,
-    keep_loopback_direct,
-)
+from workshop.environment import prepare_environment
+from workshop.notices import notice, show_remarks
+from workshop.runtime.child import collect_garbage_less_often
+from workshop.runtime.compatibility import give_stdio_servers_a_log, keep_cells_interruptible
 from workshop.settings import PRACTICE, read_settings
+from workshop.settings_advice import settings_problems
+from workshop.tracing.tool_spans import trace_tools
 from workshop.views import view
 from workshop.views.display import emit
 from workshop.views.graphs import graph_view
@@ -18,12 +19,17 @@ from workshop.views.view import html_view, panel, text_block
 
 def setup() -> None:
     """Prepare the notebook, and say which model it will use."""
-    keep_loopback_direct()
+    collect_garbage_less_often()
+    prepare_environment()
+    show_remarks()
+    trace_tools()
     give_stdio_servers_a_log()
     keep_cells_interruptible()
     if InteractiveShell.initialized():
         _draw_graphs_locally()
-    model = read_settings().model
+    for problem in settings_problems(settings := read_settings()):
+        notice(problem)
+    model = settings.model
     if model == PRACTICE:
         model = "the practice model, a small program and not an LLM. No key or network is needed"
     text = f"Ready. Model: {model}."

@@ -2,12 +2,15 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
 from typing import Any
 
+from workshop.environment import prepare_environment
 from workshop.paths import MINE_VARIABLE, course_folder, script
-from workshop.runtime.servers import Server, spawn, stop_servers
+from workshop.runtime.servers import RESTART_VARIABLE, Server, keep_running, spawn, stop_servers
+from workshop.settings import read_settings
 
 DEFAULT_TASK = 'Reverse "langgraph", compute 15 * 4, save a note with both, then list the notes.'
 
@@ -39,9 +42,27 @@ def use_own_scripts() -> Iterator[tuple[str, str]]:
     os.environ[MINE_VARIABLE] = ",".join(passed)
 
 
+@dataclass(frozen=True)
+class Team:
+    """The orchestrator, and the parts that it is made of."""
+
+    model: Any
+    notes: list[Any]
+    specialists: list[Any]
+    orchestrator: Any
+
+
+def _remote_specialists() -> dict[str, str]:
+    settings = read_settings()
+    return {
+        name: url for name in SPECIALISTS if (url := settings.get(f"WORKSHOP_{name.upper()}_URL"))
+    }
+
+
 @contextmanager
-def _specialists() -> Iterator[dict[str, Server]]:
-    names = dict(SPECIALISTS)
+def _local_specialists() -> Iterator[dict[str, Server]]:
+    prepare_environment()
+    names = {name: path for name, path in SPECIALISTS.items() if name not in _remote_specialists()}
     if OWN_SPECIALIST in os.environ.get(MINE_VARIABLE, ""):
         names["mine"] = OWN_SPECIALIST
     try:
@@ -51,35 +72,37 @@ def _specialists() -> Iterator[dict[str, Server]]:
 
 
 async def _addresses(servers: dict[str, Server]) -> dict[str, str]:
-    return {name: (await server.ready()).url for name, server in servers.items()}
+    return {
+        name: (await server.ready()).url for name, server in servers.items()
+    } | _remote_specialists()
 
 
 @asynccontextmanager
-async def running_orchestrator() -> AsyncIterator[Any]:
+async def running_team() -> AsyncIterator[Team]:
     """The orchestrator in this process, with its servers and specialists in theirs."""
-    with _specialists() as servers:
+    with _local_specialists() as servers:
         # Imported only now, while the specialists are doing their own slow imports.
         from workshop.models.factory import chat_model
         from workshop.runtime.held_mcp import release_all
         from workshop.runtime.loading import load_script
 
         try:
-            model, orchestrator = chat_model(), load_script(script(ORCHESTRATOR))
-            notes, urls = await asyncio.gather(orchestrator.notes_tools(), _addresses(servers))
-            specialists = await orchestrator.discover(urls.values())
-            yield orchestrator.build_orchestrator(model, notes, specialists)
+            model, lesson = chat_model(), load_script(script(ORCHESTRATOR))
+            notes, urls = await asyncio.gather(lesson.notes_tools(), _addresses(servers))
+            specialists = await lesson.discover(urls.values())
+            yield Team(
+                model, notes, specialists, lesson.build_orchestrator(model, notes, specialists)
+            )
         finally:
             await release_all()
 
 
-@asynccontextmanager
-async def served_system() -> AsyncIterator[dict[str, Server]]:
-    """Every part as a server of its own: three A2A agents, and the math server over HTTP."""
-    with _specialists() as servers:
+async def serve_system(announce: Callable[[dict[str, str]], None]) -> None:
+    """Keep every part up as a server of its own: three A2A agents, and math over MCP's HTTP."""
+    with _local_specialists() as servers:
         math_mcp = spawn(script(MATH_SERVER), "--port", "0")
-        urls = await _addresses(servers)
-        flags = [f"--specialist={url}" for url in urls.values()]
-        servers = {"orchestrator": spawn(script(ORCHESTRATOR), *flags), **servers}
-        servers["math_mcp"] = math_mcp
-        await _addresses(servers)
-        yield servers
+        flags = [f"--specialist={url}" for url in (await _addresses(servers)).values()]
+        orchestrator = spawn(script(ORCHESTRATOR), *flags, env={RESTART_VARIABLE: "30"})
+        servers = {"orchestrator": orchestrator, **servers, "math_mcp": math_mcp}
+        announce(await _addresses(servers))
+        await asyncio.gather(*map(keep_running, servers.values()))

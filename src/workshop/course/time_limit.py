@@ -32,6 +32,8 @@ def run_limited(work: Callable[[], Any], seconds: float, files: set[str]) -> Non
     async def awaited(waiting: Any) -> None:
         loop, task = asyncio.get_running_loop(), asyncio.ensure_future(waiting)
         cancel.append(lambda: loop.call_soon_threadsafe(task.cancel))
+        # A failed attempt's leftover jobs would otherwise print tracebacks in a later cell.
+        loop.set_exception_handler(lambda *_: None)
         await task
 
     def run() -> None:

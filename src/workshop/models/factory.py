@@ -5,8 +5,11 @@ from langchain_core.language_models import BaseChatModel
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
-from workshop.errors import WorkshopError
-from workshop.models import practice
+from workshop.environment import prepare_environment
+from workshop.models import practice, providers
+from workshop.models.exchange import Source
+from workshop.models.guard import guarded
+from workshop.models.recording import REPLAY, replay_responder
 from workshop.models.scripts import SCRIPTED, Script, script_responder
 from workshop.models.transport import Responder, local_transport
 from workshop.settings import PRACTICE, read_settings
@@ -17,13 +20,13 @@ def chat_model(script: Script | None = None) -> BaseChatModel:
     settings = read_settings()
     if settings.model == PRACTICE:
         return local_model(PRACTICE, practice.respond) if script is None else scripted(script)
-    provider, _, name = settings.model.partition(":")
-    if provider != "openai" or not name:
-        raise WorkshopError(f"WORKSHOP_MODEL is {settings.model!r}. Use practice or openai:NAME.")
-    key = settings.get("WORKSHOP_API_KEY") or settings.get("OPENAI_API_KEY") or "none"
-    return ChatOpenAI(
-        model=name, base_url=settings.get("WORKSHOP_BASE_URL"), api_key=SecretStr(key)
-    )
+    if settings.model.startswith(f"{REPLAY}:"):
+        path = settings.path(settings.model.partition(":")[2].strip())
+        return local_model(REPLAY, replay_responder(path))
+    prepare_environment()
+    choice, record_to = providers.choose(settings), settings.get("WORKSHOP_RECORD")
+    source = Source(str(choice), choice, settings.path(record_to) if record_to else None)
+    return guarded(providers.create(choice, settings), source)
 
 
 def scripted(script: Script, *, repeat: bool = False) -> BaseChatModel:
@@ -34,7 +37,7 @@ def scripted(script: Script, *, repeat: bool = False) -> BaseChatModel:
 def local_model(name: str, respond: Responder) -> BaseChatModel:
     """The real `ChatOpenAI`, talking to a function instead of a server."""
     transport = local_transport(respond)
-    return ChatOpenAI(
+    model = ChatOpenAI(
         model=name,
         api_key=SecretStr("none"),
         base_url="http://in-process.invalid/v1",
@@ -46,3 +49,4 @@ def local_model(name: str, respond: Responder) -> BaseChatModel:
         stream_usage=True,
         max_retries=0,
     )
+    return guarded(model, Source(name))

@@ -82,5 +82,6 @@ def _require_answers(waiting: list[str]) -> None:
     if waiting:
         raise BadRequest(
             f"No tool result answers {', '.join(waiting)}. "
-            "Each tool call needs its own tool message before the conversation goes on."
+            "Each tool call needs its own tool message before the conversation goes on. "
+            "If a run was interrupted or is waiting for approval, resume it or use a new thread_id."
         )

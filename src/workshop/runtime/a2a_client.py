@@ -1,26 +1,35 @@
 """The finished A2A client of module 06: discover once, ask often, offer as a tool."""
 
+import asyncio
 import json
+import os
 import re
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 import httpx
-from a2a.client import A2ACardResolver, Client, ClientConfig, create_client
+from a2a.client import A2ACardResolver, Client, ClientCallContext, ClientConfig, create_client
 from a2a.helpers import get_data_parts, get_text_parts, new_text_message
 from a2a.types import AgentCard, Part, Role, SendMessageRequest, StreamResponse, TaskState
 from a2a.utils.errors import A2AError
+from google.protobuf.json_format import MessageToDict
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
+from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError
+from workshop.notices import notice
 from workshop.runtime.background import in_background
 from workshop.runtime.calls import ToolUse
-from workshop.runtime.compatibility import keep_loopback_direct
+from workshop.runtime.servers import RESTART_VARIABLE
+from workshop.settings import read_settings
+from workshop.tracing import spans
+from workshop.tracing.tool_spans import remote_call
 
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 600
 """The SDK's own limit is 5 seconds, less than a real model often takes."""
 
 
@@ -39,6 +48,7 @@ class Answer:
 class RemoteAgent:
     card: AgentCard
     _client: Client
+    _headers: dict[str, str]
 
     def __repr__(self) -> str:
         return f"<remote agent {self.card.name}>"
@@ -47,17 +57,47 @@ class RemoteAgent:
         self, text: str, *, context_id: str | None = None, task_id: str | None = None
     ) -> Answer:
         """Send a task, or with `task_id` an answer to the agent's question, and await the end."""
-        message = new_text_message(text, None, context_id, task_id, Role.ROLE_USER)
-        try:
-            events = await in_background(self._send(SendMessageRequest(message=message)))
-        except (A2AError, httpx.HTTPError) as error:
-            gone = isinstance(error.__cause__ or error, httpx.TransportError)
-            reason = "did not answer" if gone else f"refused the request: {error}"
-            raise WorkshopError(f"The {self.card.name} agent {reason.rstrip('.')}.") from error
-        return _read(events)
+        request = SendMessageRequest(
+            message=new_text_message(text, None, context_id, task_id, Role.ROLE_USER)
+        )
+        with remote_call(self.tool_name, "A2A", {"task": text}) as span:
+            try:
+                events = await in_background(self._send(request))
+            except (A2AError, httpx.HTTPError) as error:
+                raise WorkshopError(f"The {self.card.name} agent {_trouble(error)}.") from error
+            answer = _read(events)
+            method = "SendStreamingMessage" if self.card.capabilities.streaming else "SendMessage"
+            spans.set_wire(
+                span, method, lambda: (MessageToDict(request), list(map(MessageToDict, events)))
+            )
+            spans.set_output(span, answer.text, failed=answer.state in ("failed", "rejected"))
+            return answer
 
     async def _send(self, request: SendMessageRequest) -> list[StreamResponse]:
-        return [event async for event in self._client.send_message(request)]
+        context = ClientCallContext(service_parameters={**self._headers, **_trace_headers()})
+        deadline = time.monotonic() + float(os.environ.get(RESTART_VARIABLE, 0))
+        events = []
+        while True:
+            try:
+                async for event in self._client.send_message(request, context=context):
+                    if "notice" in event.status_update.metadata:
+                        said = _text(event.status_update.status.message.parts)
+                        notice(f"In the {self.card.name} agent: {said}")
+                    events.append(event)
+                return events
+            except A2AError as error:
+                # Only a refused connection proves that the task never started.
+                if (
+                    not isinstance(error.__cause__, httpx.ConnectError)
+                    or time.monotonic() > deadline
+                ):
+                    raise
+                await asyncio.sleep(0.2)
+
+    @property
+    def tool_name(self) -> str:
+        name = re.sub(r"[^a-z0-9]+", "_", self.card.name.lower()).strip("_")[:50]
+        return f"ask_{name.removesuffix('_agent')}_agent"
 
     def as_tool(self) -> BaseTool:
         """The agent as one tool, named and described by its card."""
@@ -65,7 +105,6 @@ class RemoteAgent:
         async def delegate(
             task: Annotated[str, "The whole task in plain words. The agent sees nothing else."],
         ) -> tuple[str, dict[str, Any]]:
-            started = time.perf_counter()
             try:
                 answer = await self.ask(task)
             except WorkshopError as error:
@@ -74,38 +113,68 @@ class RemoteAgent:
                 raise ToolException(
                     f"Error: The {self.card.name} agent's task is {answer.state}. {answer.text}"
                 )
-            calls = [asdict(use) for use in answer.calls]
-            times = {"started": started, "finished": time.perf_counter()}
-            return answer.text, {"remote_calls": calls, **times}
+            return answer.text, {"remote_calls": [asdict(use) for use in answer.calls]}
 
-        name = re.sub(r"[^a-z0-9]+", "_", self.card.name.lower()).strip("_")[:50]
         skills = " ".join(skill.description for skill in self.card.skills)
         return StructuredTool.from_function(
             coroutine=delegate,
-            name=f"ask_{name.removesuffix('_agent')}_agent",
+            name=self.tool_name,
             description=f"{self.card.description} {skills}".strip(),
             response_format="content_and_artifact",
             handle_tool_error=True,
         )
 
 
-async def connect(url: str) -> RemoteAgent:
-    """Fetch the card of the A2A agent at `url`, and hold a client for it."""
-    return await in_background(_connect(url))
+async def connect(url: str, token: str | None = None) -> RemoteAgent:
+    """Fetch the card of the A2A agent at `url`, and hold a client for it.
+
+    An address that the settings name gets `WORKSHOP_TOKEN` if no token is given.
+    """
+    settings = read_settings()
+    if token is None and url in (settings.get(f"WORKSHOP_{name}_URL") for name in ("MATH", "TEXT")):
+        token = settings.get("WORKSHOP_TOKEN")
+    return await in_background(_connect(url, {"Authorization": f"Bearer {token}"} if token else {}))
 
 
-async def _connect(url: str) -> RemoteAgent:
+async def _connect(url: str, headers: dict[str, str]) -> RemoteAgent:
     try:
-        card = await A2ACardResolver(_http(), url).get_agent_card()
+        card = await A2ACardResolver(_http(), url).get_agent_card(http_kwargs={"headers": headers})
     except (A2AError, httpx.InvalidURL) as error:
         raise WorkshopError(f"No A2A agent answers at {url}. Is it running?") from error
-    return RemoteAgent(card, await create_client(card, ClientConfig(httpx_client=_http())))
+    if headers and any(
+        urlsplit(way.url)[:2] != urlsplit(url)[:2] for way in card.supported_interfaces
+    ):
+        raise WorkshopError(
+            f"The card at {url} names another address, so the token was not sent there. "
+            "Start that agent with --public-url set to the address that you use."
+        )
+    return RemoteAgent(card, await create_client(card, ClientConfig(httpx_client=_http())), headers)
 
 
 @cache
 def _http() -> httpx.AsyncClient:
-    keep_loopback_direct()
+    prepare_environment()
     return httpx.AsyncClient(timeout=httpx.Timeout(PATIENCE_SECONDS, connect=5))
+
+
+def _trace_headers() -> dict[str, str]:
+    headers = spans.outgoing()
+    if spans.sending_to_langsmith():
+        from langchain_core.runnables import ensure_config
+        from langsmith import RunTree
+
+        if run := RunTree.from_runnable_config(dict(ensure_config())):
+            headers["langsmith-trace"] = run.dotted_order
+    return headers
+
+
+def _trouble(error: Exception) -> str:
+    cause = error.__cause__ or error
+    if isinstance(cause, httpx.TransportError):
+        return "did not answer"
+    if isinstance(cause, httpx.HTTPStatusError) and cause.response.status_code == 401:
+        return "wants its bearer token. Check WORKSHOP_TOKEN"
+    return f"refused the request: {str(error).splitlines()[0].rstrip('.')}"
 
 
 def _read(events: list[StreamResponse]) -> Answer:

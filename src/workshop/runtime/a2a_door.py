@@ -1,75 +1,33 @@
 """The finished A2A door of module 06: any LangGraph agent, served as tasks and artifacts."""
 
-import inspect
+import asyncio
 import json
 import logging
-from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from a2a.helpers import new_task, new_text_part
 from a2a.server.agent_execution import AgentExecutor, RequestContext
 from a2a.server.events import EventQueue
-from a2a.server.request_handlers import DefaultRequestHandler
-from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
-from a2a.server.tasks import InMemoryTaskStore, TaskUpdater
-from a2a.types import AgentCapabilities, AgentCard, AgentInterface, AgentSkill, Message, TaskState
+from a2a.server.tasks import TaskUpdater
+from a2a.types import Message, TaskState
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.errors import GraphRecursionError
 from langgraph.types import Command
-from starlette.applications import Starlette
 
+from workshop import notices
 from workshop.errors import WorkshopError, describe
-from workshop.runtime.calls import signature, text_of, tool_uses
-from workshop.runtime.compatibility import keep_loopback_direct
-from workshop.runtime.http_server import serve_built
+from workshop.models.message_text import signature, text_of
+from workshop.runtime.calls import tool_uses
 
 logger = logging.getLogger(__name__)
-
-Agent = Runnable[Any, Any]
-
-
-def agent_card(name: str, description: str, skills: Sequence[AgentSkill]) -> AgentCard:
-    """A card for an agent that takes and gives text. `serve_agent` adds its address."""
-    return AgentCard(
-        name=name,
-        description=description,
-        version="1.0.0",
-        capabilities=AgentCapabilities(streaming=True),
-        default_input_modes=["text/plain"],
-        default_output_modes=["text/plain"],
-        skills=skills,
-    )
-
-
-def serve_agent(
-    card: AgentCard, build: Callable[[], Awaitable[Agent | AgentExecutor] | Agent | AgentExecutor]
-) -> None:
-    """Serve what `build` returns over A2A: an agent, or an executor of your own."""
-    keep_loopback_direct()
-
-    async def build_app(url: str) -> Starlette:
-        built = build()
-        inside = await built if inspect.isawaitable(built) else built
-        if not isinstance(inside, Runnable | AgentExecutor):
-            raise WorkshopError(f"{build.__name__} must return an agent, not {inside!r}.")
-        executor = inside if isinstance(inside, AgentExecutor) else Door(inside, card.name)
-        card.supported_interfaces.append(
-            AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
-        )
-        handler = DefaultRequestHandler(executor, InMemoryTaskStore(), card)
-        return Starlette(
-            routes=[*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")]
-        )
-
-    serve_built(build_app)
 
 
 class Door(AgentExecutor):
     """Runs one agent for each task. A context id is the agent's `thread_id`."""
 
-    def __init__(self, agent: Agent, name: str) -> None:
+    def __init__(self, agent: Runnable[Any, Any], name: str) -> None:
         self.agent = agent
         self.name = name
 
@@ -90,6 +48,7 @@ class Door(AgentExecutor):
         given: Any = (
             Command(resume=text) if context.current_task else {"messages": [("user", text)]}
         )
+        _forward_notices(task)
         try:
             await self._work(given, task)
         except GraphRecursionError:
@@ -105,10 +64,11 @@ class Door(AgentExecutor):
         config: RunnableConfig = {"configurable": {"thread_id": task.context_id}}
         messages: list[BaseMessage] = []
         reported: int | None = None
+        questions = None
         async for state in self.agent.astream(given, config, stream_mode="values"):
+            # The stream is read to its end, so that the pause is saved before anyone hears of it.
             if questions := state.get("__interrupt__"):
-                await task.requires_input(_say(task, str(questions[0].value)))
-                return
+                continue
             messages = state["messages"]
             uses = tool_uses(messages, self.name)
             # The first state holds the conversation's earlier tasks, whose calls are not news.
@@ -120,10 +80,24 @@ class Door(AgentExecutor):
                     metadata={"tool_use": json.dumps(asdict(use))},
                 )
             reported = len(uses)
+        if questions:
+            await task.requires_input(_say(task, str(questions[0].value)))
+            return
         if not (answer := text_of(messages[-1]).strip()):
             raise WorkshopError("The agent ended without an answer.")
         await task.add_artifact([new_text_part(answer)], name="answer")
         await task.complete()
+
+
+def _forward_notices(task: TaskUpdater) -> None:
+    loop = asyncio.get_running_loop()
+
+    def forward(text: str) -> None:
+        working = TaskState.TASK_STATE_WORKING
+        update = task.update_status(working, _say(task, text), metadata={"notice": True})
+        asyncio.run_coroutine_threadsafe(update, loop)
+
+    notices.listener.set(forward)
 
 
 def _updater(context: RequestContext, event_queue: EventQueue) -> TaskUpdater:

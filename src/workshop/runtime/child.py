@@ -12,6 +12,8 @@ from pathlib import Path
 
 import psutil
 
+MCP_SERVER_VARIABLE = "WORKSHOP_MCP_SERVER"
+
 
 def is_running(process: psutil.Process) -> bool:
     try:
@@ -61,6 +63,10 @@ def main() -> None:
     threading.Thread(target=_end_with, args=(int(parent_pid),), daemon=True).start()
     sys.path.insert(0, str(Path(script).parent))
     try:
+        if os.environ.pop(MCP_SERVER_VARIABLE, None):
+            from workshop.tracing.tool_spans import trace_mcp_server
+
+            trace_mcp_server()
         runpy.run_path(script, run_name="__main__")
     except Exception as error:
         _report(error, script)

@@ -1,24 +1,9 @@
-"""Mends, once, what the libraries get wrong in notebooks and behind proxies."""
+"""Mends, once, what the libraries get wrong in notebooks."""
 
 import asyncio
-import os
 from functools import cache
-from urllib.request import getproxies
 
 from workshop.runtime import launch
-
-
-def keep_loopback_direct() -> None:
-    """Stop a company proxy from capturing traffic between the course's own processes."""
-    proxies = getproxies()
-    exempt = [host for host in proxies.pop("no", "").split(",") if host]
-    if not proxies or "*" in exempt:
-        return
-    # On macOS and Windows, setting any such variable hides the system's proxies, so keep those.
-    for scheme, address in proxies.items():
-        os.environ.setdefault(f"{scheme}_proxy", address)
-    hosts = ",".join(dict.fromkeys([*exempt, "127.0.0.1", "localhost", "::1"]))
-    os.environ["NO_PROXY"] = os.environ["no_proxy"] = hosts
 
 
 @cache

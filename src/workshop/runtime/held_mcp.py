@@ -11,9 +11,13 @@ import anyio
 from mcp import ClientSession, McpError, StdioServerParameters, stdio_client
 from mcp.types import CONNECTION_CLOSED, CallToolResult, ListToolsResult, TextContent
 
+from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError, describe
 from workshop.runtime import launch
 from workshop.runtime.background import in_background
+from workshop.runtime.child import MCP_SERVER_VARIABLE
+from workshop.tracing import spans
+from workshop.tracing.tool_spans import mcp_text, remote_call
 
 if TYPE_CHECKING:
     from langchain_mcp_adapters.client import MultiServerMCPClient
@@ -63,12 +67,19 @@ class HeldSession:
     async def call_tool(
         self, name: str, arguments: dict[str, Any] | None = None, **kwargs: Any
     ) -> CallToolResult:
-        try:
-            return await self.request(lambda session: session.call_tool(name, arguments, **kwargs))
-        except WorkshopError as error:
-            # As a result, the model can tell its user; as an exception, the whole run would end.
-            text = TextContent(type="text", text=f"Error: {error}")
-            return CallToolResult(content=[text], isError=True)
+        with remote_call(name, "MCP", arguments) as span:
+            meta = kwargs["meta"] = {**(kwargs.get("meta") or {}), **spans.outgoing()} or None
+            try:
+                result = await self.request(lambda mcp: mcp.call_tool(name, arguments, **kwargs))
+            except WorkshopError as error:
+                # As a result, the model can tell its user; an exception would end the whole run.
+                text = TextContent(type="text", text=f"Error: {error}")
+                result = CallToolResult(content=[text], isError=True)
+            else:
+                sent = {"name": name, "arguments": arguments, "_meta": meta}
+                spans.set_wire(span, "tools/call", lambda: (sent, [_as_json(result)]))
+            spans.set_output(span, mcp_text(result.content), failed=result.isError)
+            return result
 
     def __getattr__(self, method: str) -> Callable[..., Awaitable[Any]]:
         """The session's other requests: resources, prompts and so on."""
@@ -152,7 +163,7 @@ class HeldSession:
         command, env = [config["command"], *map(str, config["args"])], config.get("env")
         if command[0] in _OWN_PYTHON and command[1:] and command[1].endswith(".py"):
             command = launch.command(Path(config.get("cwd") or "") / command[1], command[2:])
-            env = launch.environment(env)
+            env = launch.environment({**(env or {}), MCP_SERVER_VARIABLE: "1"})
         server = StdioServerParameters(
             command=command[0], args=command[1:], env=env, cwd=config.get("cwd")
         )
@@ -172,7 +183,12 @@ class HeldSession:
             reason = ", and printed nothing. Does its script end with mcp.run()?"
         else:
             reason = f": {describe(error).splitlines()[0]}" if error else "."
+            reason += ". Does the address end in /mcp?" * ("Session terminated" in reason)
         return WorkshopError(f"The MCP server {self.name!r} {what}{reason}")
+
+
+def _as_json(result: CallToolResult) -> dict[str, Any]:
+    return result.model_dump(mode="json", by_alias=True, exclude_none=True)
 
 
 _held: dict[str, HeldSession] = {}
@@ -185,6 +201,7 @@ async def hold(client: "MultiServerMCPClient", name: str) -> ClientSession:
     """
     if name not in client.connections:
         raise WorkshopError(f"The client has no server {name!r}, only {list(client.connections)}.")
+    prepare_environment()
     held = _held.setdefault(name, HeldSession(name, {}))
     held.connection = dict(client.connections[name])
     await held.open()

@@ -1,8 +1,8 @@
-"""The server's side of `start`: take a loopback port, and say so when ready."""
+"""The server's side of `start`: take a port, and say so when ready."""
 
-import argparse
 import asyncio
 import contextlib
+import errno
 import os
 import socket
 import sys
@@ -11,14 +11,18 @@ from collections.abc import Awaitable, Callable
 import uvicorn
 from starlette.types import ASGIApp
 
+from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError
+from workshop.runtime.access import Binding, asked_binding, protected
 from workshop.runtime.servers import PORT_VARIABLE, READY
-
-HOST = "127.0.0.1"
+from workshop.tracing.tool_spans import trace_mcp_server
 
 
 def serve_http(app: ASGIApp, path: str = "") -> None:
     """Serve a web app on `--port`, or on any free port, until Ctrl+C."""
+
+    if "mcp.server.fastmcp" in sys.modules:
+        trace_mcp_server()
 
     async def build(_url: str) -> ASGIApp:
         return app
@@ -29,28 +33,23 @@ def serve_http(app: ASGIApp, path: str = "") -> None:
 def serve_built(build: Callable[[str], Awaitable[ASGIApp]], path: str = "") -> None:
     """Serve an app that needs its own address, or the event loop, to be built."""
     try:
-        with _listen(_asked_port()) as listener, contextlib.suppress(KeyboardInterrupt):
+        prepare_environment()
+        with _listen(asked_binding()) as listener, contextlib.suppress(KeyboardInterrupt):
             asyncio.run(_serve(build, listener, path))
     except WorkshopError as error:
         sys.exit(str(error))
 
 
-def _asked_port() -> int:
-    parser = argparse.ArgumentParser(allow_abbrev=False)
-    parser.add_argument("--port", type=int, default=0, help="default: any free port")
-    port = parser.parse_known_args()[0].port
-    if not 0 <= port <= 65535:
-        parser.error("--port takes a number up to 65535")
-    return port
-
-
-def _listen(port: int) -> socket.socket:
+def _listen(asked: Binding) -> socket.socket:
     try:
-        listener = socket.create_server((HOST, port or int(os.environ.get(PORT_VARIABLE, 0))))
-    except OSError:
-        if port:
+        port = asked.port or int(os.environ.get(PORT_VARIABLE, 0))
+        listener = socket.create_server((asked.host, port))
+    except OSError as error:
+        if error.errno == errno.EADDRNOTAVAIL:
+            raise WorkshopError(f"{asked.host} is not an address of this machine.") from None
+        if asked.port:
             raise WorkshopError(f"Port {port} is taken. Choose another with --port.") from None
-        listener = socket.create_server((HOST, 0))
+        listener = socket.create_server((asked.host, 0))
     # asyncio sets this only on sockets that it made; without it, small replies wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -59,7 +58,8 @@ def _listen(port: int) -> socket.socket:
 async def _serve(
     build: Callable[[str], Awaitable[ASGIApp]], listener: socket.socket, path: str
 ) -> None:
-    url = f"http://{HOST}:{listener.getsockname()[1]}{path}"
+    asked = asked_binding()
+    url = asked.public_url or f"http://{asked.host}:{listener.getsockname()[1]}{path}"
 
     class Announcing(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
@@ -67,6 +67,7 @@ async def _serve(
             if self.started:
                 print(f"{READY}{url}", flush=True)
 
+    app = protected(await build(url), asked.token)
     # Clients drop idle connections after 5 seconds. Outlasting them avoids a race at that moment.
-    config = uvicorn.Config(await build(url), timeout_keep_alive=60, timeout_graceful_shutdown=1)
+    config = uvicorn.Config(app, timeout_keep_alive=60, timeout_graceful_shutdown=1)
     await Announcing(config).serve([listener])

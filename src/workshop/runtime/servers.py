@@ -5,17 +5,21 @@ import atexit
 import re
 import subprocess
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from workshop.errors import WorkshopError
+from workshop.notices import notice
 from workshop.runtime import launch
 from workshop.runtime.child import kill_tree
 
 READY = "Listening on "
 PORT_VARIABLE = "WORKSHOP_PREVIOUS_PORT"
+RESTART_VARIABLE = "WORKSHOP_RESTART_SECONDS"
+"""Tells a process that its peers are restarted when they die, and how long to wait for that."""
 
 
 @dataclass(repr=False)
@@ -25,6 +29,7 @@ class Server:
     name: str
     process: subprocess.Popen[bytes]
     log_file: Path
+    respawn: Callable[[], "Server"]
     url: str = ""
 
     @property
@@ -77,11 +82,11 @@ def spawn(
     """Begin to start a server, in place of any earlier one of the same name."""
     name = name or Path(script).name
     command = launch.command(script, args)
-    port = None
+    url = ""
     if earlier := _servers.get(name):
         earlier.stop()
         # Coming back on the same port keeps the clients of earlier cells working.
-        port = urlsplit(earlier.url).port
+        url = earlier.url
     log = launch.new_log(name)
     with log.open("ab") as output:
         process = subprocess.Popen(
@@ -89,10 +94,12 @@ def spawn(
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
-            env=launch.environment({**(env or {}), PORT_VARIABLE: str(port or 0)}),
+            env=launch.environment({**(env or {}), PORT_VARIABLE: str(urlsplit(url).port or 0)}),
             **launch.OWN_GROUP,
         )
-    _servers[name] = Server(Path(script).name, process, log)
+    _servers[name] = Server(
+        Path(script).name, process, log, partial(spawn, script, *args, name=name, env=env), url
+    )
     return _servers[name]
 
 
@@ -101,6 +108,20 @@ async def start(
 ) -> Server:
     """Start a script as a server and wait until it is ready. Starting it again replaces it."""
     return await spawn(script, *args, name=name, env=env).ready()
+
+
+async def keep_running(server: Server) -> None:
+    """Start the server again whenever it dies, for as long as this is awaited."""
+    while True:
+        await asyncio.sleep(0.2)
+        if not server.running:
+            notice(f"{server.name} stopped, and is being started again.")
+            server = server.respawn()
+            try:
+                await server.ready()
+            except WorkshopError as error:
+                notice(str(error))
+                await asyncio.sleep(5)
 
 
 @atexit.register

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
@@ -12,8 +12,9 @@ from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.pregel import Pregel
 
-from workshop.errors import describe, root_cause
+from workshop.errors import WorkshopError, describe, root_cause
 from workshop.runtime.raw_stdio import Line
+from workshop.tracing.collect import Trace
 from workshop.views import view
 from workshop.views.data import json_view, source_view, tools_view, wire_view
 from workshop.views.graphs import graph_view
@@ -21,9 +22,18 @@ from workshop.views.messages import messages_view
 from workshop.views.view import View, html_view, panel, text_block
 
 
-def show(thing: Any) -> None:
-    """Draw messages, an agent's result, a graph, tools, wire traffic, a script's path or JSON."""
-    emit(view_of(thing))
+def show(thing: Any, form: Literal["timeline", "sequence", "wire"] = "timeline") -> None:
+    """Draw messages, an agent's result, a graph, tools, a script's path, JSON or a trace.
+
+    A trace has three forms.
+    """
+    if not isinstance(thing, Trace):
+        return emit(view_of(thing))
+    from workshop.views.trace_views import FORMS
+
+    if form not in FORMS:
+        raise WorkshopError(f"A trace has no form {form!r}. Choose from {', '.join(FORMS)}.")
+    emit(FORMS[form](thing.root))
 
 
 def emit(shown: View, metadata: dict[str, Any] | None = None) -> None:
@@ -71,6 +81,6 @@ def expect_error(*kinds: type[Exception]) -> Iterator[None]:
             raise
         title, detail = "It failed, as we meant it to:", describe(error)
     else:
-        title, detail = "No error this time.", "A real model, or your edit, took another path."
+        title, detail = "No error now.", "If you have just mended the cell, that was the fix."
     html = panel(view.AMBER, f"<b>{title}</b>{text_block(detail, code=True)}")
     emit(html_view(f"{title}\n{detail}", html))

@@ -24,7 +24,7 @@ class View:
 
 def html_view(text: str, html: str) -> View:
     # Without these classes, JupyterLab reads "$5 or $6" in a tool's result as a formula.
-    wrapped = f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:62rem">{html}</div>'
+    wrapped = f'<div class="tex2jax_ignore mathjax_ignore" style="max-width:72rem">{html}</div>'
     return View(text, {"text/html": wrapped})
 
 

@@ -35,14 +35,14 @@ def chat(attempt: Callable[..., Any]) -> None:
     )
     require(
         len(history) == 3,
-        f"One turn should add two messages to history, the user's and the model's reply; "
+        f"One call should add two messages to history, the user's and the model's reply; "
         f"it added {len(history) - 1}. Change the list itself, with history.append(...).",
     )
     second = attempt(watched.model, history, "Two")
     require_equal(
         watched.sent("assistant"),
         ["First reply."],
-        "On the second turn the model must see its own first reply, as an AIMessage.",
+        "On the second call the model must see its own first reply, as an AIMessage.",
     )
     require_equal([first, second], ["First reply.", "Second reply."], "Return the model's text.")
 
@@ -158,6 +158,8 @@ def crate_model(attempt: Callable[..., Any]) -> None:
             f"The warehouses held {crates}, so the answer should have {total} in it; got "
             f"{reply.text!r}. Take the numbers from the results.",
         )
+        ids = [message.tool_call_id for message in messages if isinstance(message, ToolMessage)]
+        require(len(set(ids)) == len(ids), f"Give each call an id of its own; got {ids}.")
         require("add" in used, "The total is right, but let the add tool work it out.")
 
 

@@ -76,15 +76,17 @@ def parse_reply(attempt: Callable[..., Any]) -> None:
     "react",
     nudge="It is module 01's loop with two changes: you parse the reply yourself, and the result "
     "goes back as a user message.",
-    approach='In `for _ in range(max_turns)`: text = llm(messages); append {"role": "assistant", '
-    '"content": text}; action = parse_reply(text); return action["answer"] if it has one. '
-    "Otherwise call act, append the action to done, and append the observation. "
+    approach="Repeat max_turns times:\n"
+    "1. Get text from llm(messages), and append it with the role assistant.\n"
+    '2. Parse it. If the result has an "answer", return that.\n'
+    "3. Call act, then append the action to done.\n"
+    "4. Append the observation with the role user.\n"
     "After the loop, raise RuntimeError.",
 )
 def react(attempt: Callable[..., Any]) -> None:
     replies = [_action("halve", number=9), _action("shout", text="hi"), "Final Answer: done"]
     sent: list[list[dict[str, str]]] = []
-    earlier: list[int] = []
+    earlier: list[list[Any]] = []
 
     def llm(messages: list[dict[str, str]]) -> str:
         sent.append(list(messages))
@@ -92,7 +94,7 @@ def react(attempt: Callable[..., Any]) -> None:
         return replies[min(len(sent), len(replies)) - 1]
 
     def act(action: dict[str, Any], tools: dict[str, Any], done: list[Any]) -> str:
-        earlier.append(len(done))
+        earlier.append(list(done))
         return str(tools[action["tool"]](**action["args"]))
 
     tools = {"halve": halve, "shout": shout}
@@ -113,7 +115,11 @@ def react(attempt: Callable[..., Any]) -> None:
     )
     require_equal(added[1]["content"].strip(), "Observation: 4.5", "Label the result.")
     require_equal(added[0]["content"], replies[0], "Keep the model's text as it wrote it.")
-    require_equal(earlier, [0, 1], "Add each action to done after act has run. Its length in act:")
+    require_equal(
+        earlier,
+        [[], [{"tool": "halve", "args": {"number": 9}}]],
+        "Add each action to done, after act has run it. What act found in done, on its two calls:",
+    )
     sent.clear()
     replies.pop()
     try:

@@ -50,11 +50,17 @@ def build_graph(attempt: Callable[..., Any]) -> None:
         graph = _built(attempt, WatchedModel(script, repeat=True).model, [double])
         require({"model", "tools"} <= set(graph.nodes), 'Name the nodes "model" and "tools".')
         try:
-            return [message.type for message in graph.invoke({"messages": ["Go."]})["messages"]]
+            kinds = [message.type for message in graph.invoke({"messages": ["Go."]})["messages"]]
         except GraphRecursionError:
             raise Wrong(
                 'The graph never ended. The edge out of "model" must be conditional, using route.'
             ) from None
+        drawn = [edge[:2] for edge in graph.get_graph().edges]
+        require(
+            "tool" not in kinds or ("model", "tools") in drawn,
+            'It runs, but it cannot be drawn. Give add_conditional_edges the list ["tools", END].',
+        )
+        return kinds
 
     require_equal(run(["Done."]), ["human", "ai"], "The model answered at once. The messages:")
     kinds = run([call("double", number=1), call("double", number=2), "Done."])
@@ -110,31 +116,42 @@ def build_orders(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "before_last_turn",
-    nudge="First keep only the snapshots at which a turn had finished. Which of those do you want?",
+    "before_last_exchange",
+    nudge="First keep only the snapshots at which an exchange had finished. Which of those do you want?",
     approach="Filter on `not snapshot.next`. The newest is at index 0, so take index 1, if there "
     "is one, and return its .config.",
 )
-def before_last_turn(attempt: Callable[..., Any]) -> None:
+def before_last_exchange(attempt: Callable[..., Any]) -> None:
     builder = StateGraph(MessagesState)
     builder.add_node("model", lambda state: {"messages": [AIMessage("Done.")]})
     builder.add_edge(START, "model")
     graph = builder.compile(InMemorySaver()).with_config(recursion_limit=5)
     thread: Any = {"configurable": {"thread_id": "check"}}
-    for turn in range(1, 4):
+    for exchange in range(1, 4):
         graph.invoke({"messages": [HumanMessage("Go.")]}, thread)
         history = list(graph.get_state_history(thread))
         try:
             config = attempt(history)
         except IndexError:
             raise Wrong(
-                "With only one finished turn there is no earlier one: return None."
+                "With only one finished exchange there is no earlier one: return None."
             ) from None
-        if turn == 1:
-            require(config is None, "With only one finished turn, return None.")
+        if exchange == 1:
+            require(config is None, "With only one finished exchange, return None.")
             continue
+        require(
+            config is not None,
+            f"{exchange} exchanges had finished, and you returned None. "
+            "A finished one has an empty tuple as next: test it with `not snapshot.next`.",
+        )
         require(isinstance(config, dict), "Return the snapshot's .config, which is a dictionary.")
         chosen = graph.get_state(config)
-        require(not chosen.next, "That snapshot is in mid-turn. Choose one whose next is empty.")
+        require(
+            not chosen.next, "That snapshot is in mid-exchange. Choose one whose next is empty."
+        )
         finished = len(chosen.values["messages"]) // 2
-        require_equal(finished, turn - 1, f"After {turn} turns, which turn did you go back to?")
+        require_equal(
+            finished,
+            exchange - 1,
+            f"After {exchange} exchanges, which exchange did you go back to?",
+        )

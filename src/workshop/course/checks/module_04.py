@@ -1,5 +1,7 @@
 import asyncio
+import time
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import httpx
@@ -49,7 +51,10 @@ def round_args(attempt: type[BaseModel]) -> None:
     require(not accepts(direction="sideways"), "direction='sideways' got through. Use Literal.")
     require(fields["direction"].default == "nearest", 'Give direction the default "nearest".')
     for name, field in fields.items():
-        require(field.description, f"{name} has no description, so the model has to guess.")
+        require(
+            field.description,
+            f"{name} has no description, so the model has to guess. Use Field(description=...).",
+        )
 
 
 @checks(
@@ -154,26 +159,28 @@ def best_page(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "recent_turns",
-    nudge="Turns differ in length, so find where they start: the positions of the HumanMessages.",
-    approach="List those positions with enumerate. starts[-turns:][0] is where to cut, even when "
-    "there are fewer turns than asked for. Put any SystemMessage in front of the rest.",
+    "recent_exchanges",
+    nudge="Exchanges differ in length, so find where they start: the positions of the HumanMessages.",
+    approach="List those positions with enumerate. starts[-exchanges:][0] is where to cut, even when "
+    "there are fewer exchanges than asked for. Put any SystemMessage in front of the rest.",
 )
-def recent_turns(attempt: Callable[..., Any]) -> None:
+def recent_exchanges(attempt: Callable[..., Any]) -> None:
     asks = AIMessage("asks", tool_calls=[{"name": "double", "args": {}, "id": "1"}])
     chat = [HumanMessage("one"), AIMessage("1"), HumanMessage("two"), asks]
     chat += [ToolMessage("result", tool_call_id="1"), AIMessage("2"), HumanMessage("three")]
     prompted = [SystemMessage("rules"), *chat]
-    for messages, turns, expected, situation in [
-        (chat, 2, chat[2:], "Turns differ in length. Cut just before a HumanMessage."),
+    for messages, exchanges, expected, situation in [
+        (chat, 2, chat[2:], "Exchanges differ in length. Cut just before a HumanMessage."),
         (prompted, 1, [prompted[0], chat[-1]], "The system message must stay in front."),
-        (prompted, 9, prompted, "With fewer turns than asked for, keep everything, once."),
+        (prompted, 9, prompted, "With fewer exchanges than asked for, keep everything, once."),
     ]:
         given = list(messages)
         try:
-            kept = attempt(given, turns)
+            kept = attempt(given, exchanges)
         except IndexError:
-            raise Wrong(f"An index was out of range with turns={turns}. {situation}") from None
+            raise Wrong(
+                f"An index was out of range with exchanges={exchanges}. {situation}"
+            ) from None
         require_type(kept, list, "a list of messages")
         require_equal([m.text for m in kept], [m.text for m in expected], situation)
         require(given == messages, "Return a new list, and leave the one you were given as it is.")
@@ -203,11 +210,16 @@ async def get_with_retry(attempt: Callable[..., Any]) -> None:
                 raise Wrong(f"{situation} Catch httpx.TransportError, and try again.") from None
         got = (getattr(response, "status_code", response), len(seen))
         require_equal(got, expected, f"{situation} The status returned and the requests made:")
+        gaps = [b.extensions["at"] - a.extensions["at"] for a, b in pairwise(seen)]
+        require(
+            min(gaps, default=1) > 0.05, "It tried again at once. Await asyncio.sleep(0.1) first."
+        )
         require(seen[0].extensions["timeout"]["read"] == 1, "Give each request timeout=1.")
 
 
 def _service(outcomes: Any, seen: list[httpx.Request]) -> httpx.MockTransport:
     def answer(request: httpx.Request) -> httpx.Response:
+        request.extensions["at"] = time.monotonic()
         seen.append(request)
         require(len(seen) < 10, "It kept on trying. Stop after `attempts` requests.")
         outcome = outcomes[min(len(seen), len(outcomes)) - 1]

@@ -40,6 +40,10 @@ async def math_server(script: Path) -> None:
             require_equal(float(text), expected, f"For {tool}({a}, {b}):")
         text, failed = await use_tool(session, "divide", 1, 0)
         require(failed, f"divide(1, 0) gave {text!r} as a good result. Raise ValueError instead.")
+        require(
+            not text.endswith(": division by zero"),
+            "divide(1, 0) fails with Python's own words. Raise a ValueError that says what to change.",
+        )
 
 
 @checks(
@@ -84,7 +88,7 @@ async def notes_server(script: Path) -> None:
                     f"Saving {note!r} failed. Pass the text as the value for a ?, and return a "
                     f"str. {text}",
                 )
-                require(text.strip(), "save_note should confirm that it saved the note.")
+                require(note in text, f"save_note should say what it saved; it said {text!r}.")
         async with mcp_server(script, settings) as session:
             text, _ = await use_tool(session, "list_notes")
     require(
@@ -176,3 +180,22 @@ def needless_calls(attempt: Callable[..., Any]) -> None:
     require_equal(
         [turn for turn, _ in found], [1, 3, 3], "Count only AIMessages, from 1. The turns:"
     )
+
+
+@checks(
+    "for_old_client",
+    nudge='Loop over config["mcpServers"].items(), and make a new dictionary for each server.',
+    approach='{**server, "transport": ...} is a copy with one more key. Choose its value by whether '
+    '"command" is in server.',
+)
+def for_old_client(attempt: Callable[..., Any]) -> None:
+    local, web = {"command": "x", "args": ["y"], "env": {}}, {"url": "http://127.0.0.1:1/mcp"}
+    config = {"mcpServers": {"local": dict(local), "web": dict(web)}}
+    got = attempt(config)
+    require_type(got, dict, "a dictionary")
+    require_equal(sorted(got), ["local", "web"], "Return the servers by name, with no outer key.")
+    require_equal(got["local"], {**local, "transport": "stdio"}, "Keep a server's other keys.")
+    require_equal(
+        got["web"], {**web, "transport": "streamable_http"}, "A server with a URL is HTTP."
+    )
+    require(config["mcpServers"]["web"] == web, "Leave config as it is: copy each server.")

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
@@ -50,7 +51,11 @@ def read_task(attempt: Callable[..., Any]) -> None:
     ]:
         task = new_task("t", "c", state, [new_text_artifact("answer", text) for text in texts])
         task.status.message.CopyFrom(new_text_message("Remark."))
-        require_equal(attempt(task), expected, situation)
+        got = attempt(task)
+        require(
+            "message_id" not in str(got), "status.message is a Message. Use get_message_text on it."
+        )
+        require_equal(got, expected, situation)
 
 
 @checks(
@@ -75,7 +80,12 @@ async def door(script: Path) -> None:
             try:
                 events = await answered(send(question), "The door")
             except A2AError as error:
-                raise Wrong(f"Your execute raised an error: {error}") from None
+                line = re.findall(r'door\.py", line (\d+).*\n(.*)', server.log())
+                where = f"\nAt line {line[-1][0]}: {line[-1][1].strip()}" if line else ""
+                tip = "\nnew_text_part takes a string: the message's .text." * (
+                    "bad arg" in str(error)
+                )
+                raise Wrong(f"Your execute raised an error: {error}{where}{tip}") from None
             states = [e.status_update.status.state for e in events if e.HasField("status_update")]
             if TaskState.TASK_STATE_FAILED in states:
                 raise Wrong(
@@ -140,8 +150,11 @@ def states_of(attempt: Callable[..., Any]) -> None:
     require_type(states, list, "a list of names")
     require(all(isinstance(state, str) for state in states), "Use TaskState.Name on each state.")
     require_equal(
-        [state.removeprefix("TASK_STATE_") for state in states],
-        ["SUBMITTED", "WORKING", "INPUT_REQUIRED", "WORKING", "COMPLETED"],
+        states,
+        [
+            f"TASK_STATE_{name}"
+            for name in ("SUBMITTED", "WORKING", "INPUT_REQUIRED", "WORKING", "COMPLETED")
+        ],
         "Read task and status_update events only. Drop a repeat, but keep a return to a state.",
     )
 

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -10,15 +11,26 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.runnables import Runnable
 from langchain_core.tools import BaseTool, StructuredTool
 
-from workshop.course.checks.kit import WatchedModel, checks, require, require_equal, require_type
+from workshop.course.checks.kit import (
+    WatchedModel,
+    Wrong,
+    checks,
+    require,
+    require_equal,
+    require_type,
+)
 from workshop.course.checks.probes import SCRIPT_SECONDS, answered, http_server
 from workshop.course.checks.sample_tools import double
+from workshop.errors import WorkshopError
 from workshop.runtime.a2a_client import Answer, connect
-from workshop.runtime.a2a_door import agent_card
+from workshop.runtime.a2a_server import agent_card
 from workshop.runtime.calls import tool_uses
 from workshop.runtime.loading import load_script
 
-_ABOUT_FAILURE = r"fail|error|missing|unavailable|down\b|cannot|can't|could ?n|not (answer|respond)"
+_ABOUT_FAILURE = (
+    r"fail|error|missing|unavailable|unreachable|offline|broken|wrong|down\b|cannot|can't|could ?n|"
+    r"(not|n't) (answer|respond|reply|work)"
+)
 
 
 @checks(
@@ -207,3 +219,33 @@ def unsupported_numbers(attempt: Callable[..., Any]) -> None:
         got = attempt(messages)
         require_type(got, set, "a set of numbers")
         require_equal(got, expected, situation)
+
+
+@checks(
+    "ask_any",
+    nudge="A loop with try and except in it. What should happen only after the loop?",
+    approach="For each remote, try to return await remote.ask(text, **ids), and go on to the next "
+    "on WorkshopError. After the loop, raise WorkshopError.",
+)
+async def ask_any(attempt: Callable[..., Any]) -> None:
+    asked: list[str] = []
+
+    def replica(name: str) -> SimpleNamespace:
+        async def ask(text: str, **ids: str) -> Answer:
+            asked.append(name)
+            require(ids == {"task_id": "t1"}, "The task's id was lost. Pass it on with **ids.")
+            if name == "dead":
+                raise WorkshopError("No answer.")
+            return Answer("completed", name)
+
+        return SimpleNamespace(ask=ask)
+
+    try:
+        answer = await attempt([replica(name) for name in ("dead", "b", "c")], "Go.", task_id="t1")
+    except WorkshopError:
+        raise Wrong("The first replica was dead and the second alive, but you gave up.") from None
+    require_type(answer, Answer, "the Answer")
+    require_equal(asked, ["dead", "b"], "Stop at the first replica that answers. Those asked:")
+    with suppress(WorkshopError):
+        await attempt([replica("dead")], "Go.", task_id="t1")
+        raise Wrong("No replica answered, and no WorkshopError was raised.")

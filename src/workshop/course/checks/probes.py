@@ -67,11 +67,11 @@ async def answered(waiting: Any, who: str) -> Any:
 
 
 @asynccontextmanager
-async def http_server(script: Path) -> AsyncIterator[Server]:
+async def http_server(script: Path, *args: str) -> AsyncIterator[Server]:
     with scratch_settings() as scratch:
         server = None
         try:
-            server = await start(script, name=f"check {script.name}", env=scratch)
+            server = await start(script, *args, name=f"check {script.name}", env=scratch)
             yield server
         except WorkshopError as error:
             raise Wrong(str(error)) from None

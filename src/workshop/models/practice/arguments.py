@@ -41,9 +41,11 @@ def fill(schema: Json, step: Step, known: Set[str], join: bool = False) -> Json:
             value = source.rest(known)
         if value is not None:
             args[name] = value
+        elif name in required and {"type": "null"} in fields[name].get("anyOf", []):
+            args[name] = None
         elif name in required:
             raise Unable(f"I found no value for {name}")
-    texts = [name for name in args if _is_text(fields[name])]
+    texts = [name for name in args if args[name] and _is_text(fields[name])]
     while join and texts and (more := source.take(rf"({SLOT}|{_NUMBER})")) is not None:
         args[texts[-1]] += f" and {more}"
     if (unused := source.take(rf"({SLOT}|{_NUMBER})")) is not None:
@@ -80,9 +82,12 @@ class _Source:
     def named(self, name: str, field: Json) -> Any:
         """A value beside its field's name: `nights=3`, `3 nights` or `subject "Hello"`."""
         label = rf"\b{re.escape(name).replace('_', '[_ ]')}\b"
+        stem = name.partition("_")[0]
+        if len(stem) > 3 and not re.search(label, self.text, re.I):  # "height" for height_m
+            label = rf"\b{re.escape(stem)}\b"
         before = label + (r"\s*[=:]\s*" if len(name) == 1 else r"\s*(?:[=:]|is|of)?\s*")
         if is_number(field):
-            value = self.number(after=rf"\s+{label}(?!\s*[=:])") if len(name) > 1 else None
+            value = self.number(after=rf"\s+{label}(?!\s*[=:\d])") if len(name) > 1 else None
             return self.number(before=before) if value is None else value
         return self.take(f"{before}({_TEXT})") if _is_text(field) else None
 
@@ -104,14 +109,17 @@ class _Source:
 
     def rest(self, known: Set[str]) -> str | None:
         """Unquoted text: what follows the words that name the action."""
-        words, start = self.text.split(), 0
+        words, start, linked = self.text.split(), 0, False
         for index, word in enumerate(word.lower().strip(":").removesuffix("'s") for word in words):
             if start and (word in LINKS or words[index - 1].endswith(":")):
-                start = index + (word in LINKS)
+                start, linked = index + (word in LINKS), True
                 break
             if concept(word) in known | VAGUE:
                 start = index + 1
             elif word not in FILLER | OPENERS:
                 break
         self.text = ""
-        return " ".join(words[start:]) or None if start else None
+        # In a question, only "in", "of" and the like show that what follows is the input.
+        if not start or words[0].lower() in ("how", "who", "why", "when", "what") and not linked:
+            return None
+        return " ".join(words[start:]) or None

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
+from workshop.models.practice.words import is_noun
+
 NUMBER = r"-?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?"
 
 # Quoted text and earlier results are each held as one private-use character, so that no
@@ -78,10 +80,18 @@ def split(request: str) -> list[Step]:
         if not piece:
             continue
         listed = re.fullmatch(r",?\s*(and)?\s*", joint, re.I)
-        if steps and listed and _BARE_VALUE.fullmatch(piece):  # as in "add 3 and 4"
+        if steps and listed and _continues(steps[-1].text, piece):
             glue = joint if joint.startswith(",") else f" {joint}"
             steps[-1] = replace(steps[-1], text=steps[-1].text + glue + piece)
         else:
             follows = bool(re.search("then|after|finally", joint, re.I))
             steps.append(Step(piece, everything.values, follows))
     return steps
+
+
+def _continues(before: str, piece: str) -> bool:
+    """Whether a piece is one more value, as in "add 3 and 4" or "from width 3 and height 4"."""
+    labelled = rf"([^\W\d]+) {NUMBER}$"
+    labels = [re.search(rf" {labelled}", before), re.match(labelled, piece)]
+    both_labelled = all(label and is_noun(label[1]) for label in labels)
+    return both_labelled or bool(_BARE_VALUE.fullmatch(piece))

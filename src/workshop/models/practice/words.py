@@ -11,7 +11,7 @@ SYNONYMS = {
     "remainder": "modulo mod",
     "math": "arithmetic mathematics calculate calculator compute evaluate expression",
     "reverse": "backwards flip mirror",
-    "count": "many",
+    "count": "many counter length",
     "convert": "turn conversion",
     "uppercase": "capitals shout",
     "save": "store remember keep record jot",
@@ -63,6 +63,7 @@ def tokens(text: str) -> list[str]:
 
 
 def concepts(text: str) -> list[str]:
+    text = re.sub(r"\bnumber of\b", "count", text, flags=re.I)
     return [concept(word) for word in tokens(text) if word not in FILLER]
 
 
@@ -71,3 +72,8 @@ VAGUE = frozenset(concepts("word text string number value result answer tool ret
 
 CHANGES = frozenset(concepts("save delete send update set create book cancel"))
 """Actions whose order matters."""
+
+
+def is_noun(word: str) -> bool:
+    """As near as this vocabulary can tell: it is no small word and no known action."""
+    return word.lower() not in FILLER | OPENERS and concept(word) not in {*SYNONYMS, *CHANGES}

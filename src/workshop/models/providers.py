@@ -1,0 +1,142 @@
+"""Real models, each through LangChain's own integration."""
+
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from typing import Any
+from urllib.parse import urlsplit
+
+from langchain_core.language_models import BaseChatModel
+
+from workshop.errors import WorkshopError
+from workshop.settings import Settings
+
+REPLY_SECONDS = 300
+"""Long enough for a local model on a laptop's processor."""
+
+
+@dataclass(frozen=True)
+class Provider:
+    key_names: tuple[str, ...] = ()
+    extra: str | None = None
+    package: str = "langchain_openai"
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+# The SDKs' own retries are silent, so they are off and `guard` does the waiting.
+# No sampling option is set anywhere, because reasoning models refuse them.
+_COMMON = {"max_retries": 0, "timeout": REPLY_SECONDS}
+
+PROVIDERS = {
+    "openai": Provider(("OPENAI_API_KEY",), options={**_COMMON, "http_socket_options": ()}),
+    "azure_openai": Provider(("AZURE_OPENAI_API_KEY",), options=_COMMON),
+    "anthropic": Provider(("ANTHROPIC_API_KEY",), "anthropic", "langchain_anthropic", _COMMON),
+    "deepseek": Provider(("DEEPSEEK_API_KEY",), "deepseek", "langchain_deepseek", _COMMON),
+    "google_genai": Provider(
+        ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
+        "gemini",
+        "langchain_google_genai",
+        # Here max_retries counts attempts, and the temperature has a default of its own.
+        {**_COMMON, "max_retries": 1, "temperature": None},
+    ),
+    "openrouter": Provider(
+        ("OPENROUTER_API_KEY",),
+        "openrouter",
+        "langchain_openrouter",
+        {**_COMMON, "timeout": REPLY_SECONDS * 1000},  # milliseconds
+    ),
+    "ollama": Provider(
+        (),
+        "ollama",
+        "langchain_ollama",
+        # Ollama's default context of 4,096 tokens silently drops the start of a conversation.
+        {"num_ctx": 16384, "num_predict": 8192, "client_kwargs": {"timeout": REPLY_SECONDS}},
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The real model that the settings name."""
+
+    provider: str
+    name: str
+    base_url: str | None
+    key: str | None = field(repr=False)
+    key_name: str
+
+    def __str__(self) -> str:
+        return f"{self.provider}:{self.name}"
+
+    @property
+    def where(self) -> str:
+        """The server's address, without any password that the URL has in it."""
+        return urlsplit(self.base_url).netloc.rpartition("@")[2] if self.base_url else self.provider
+
+    def hide_key(self, text: str) -> str:
+        # A placeholder such as "none" or "x" is no secret, and hiding it would garble the text.
+        return text.replace(self.key, "[key]") if self.key and len(self.key) >= 8 else text
+
+
+def choose(settings: Settings) -> Choice:
+    provider, _, name = (part.strip() for part in settings.model.partition(":"))
+    provider = provider.lower().replace("-", "_")
+    if not name:
+        raise WorkshopError(
+            "WORKSHOP_MODEL should be practice, replay:FILE or provider:model, such as "
+            f"ollama:qwen3:8b. The providers are {', '.join(PROVIDERS)}."
+        )
+    known = PROVIDERS.get(provider, Provider((f"{provider.upper()}_API_KEY",)))
+    names = ("WORKSHOP_API_KEY", *known.key_names)
+    key_name = next((name for name in names if settings.get(name)), names[0])
+    key = settings.get(key_name)
+    if key and not (key.isascii() and key.isprintable() and " " not in key):
+        raise WorkshopError(f"{key_name} has a space or an odd character in it. Paste it again.")
+    base_url = settings.get("WORKSHOP_BASE_URL")
+    if provider == "azure_openai":
+        base_url = base_url or settings.get("AZURE_OPENAI_ENDPOINT")
+    if base_url and not base_url.startswith(("http://", "https://")):
+        raise WorkshopError("WORKSHOP_BASE_URL must start with http:// or https://.")
+    # "localhost" tries IPv6 first, where local model servers do not listen.
+    base_url = base_url and base_url.replace("://localhost:", "://127.0.0.1:")
+    return Choice(provider, name, base_url, key, key_name)
+
+
+def create(choice: Choice, settings: Settings) -> BaseChatModel:
+    from langchain.chat_models import init_chat_model
+
+    options = _options(choice, settings)
+    try:
+        model: Any = init_chat_model(choice.name, model_provider=choice.provider, **options)
+    except (ImportError, ValueError) as error:
+        if "Unsupported" in str(error):
+            known = ", ".join(PROVIDERS)
+            raise WorkshopError(f"WORKSHOP_MODEL names no known provider. Use {known}.") from None
+        reason = choice.hide_key(" ".join(str(error).split("[type=")[0].split()))
+        raise WorkshopError(f"The model {choice} could not be set up. {reason}") from None
+    if choice.provider == "openrouter":
+        # With no retries asked for, its SDK falls back on retrying a 500 for an hour.
+        model.client.sdk_configuration.retry_config = None
+    return model
+
+
+def _options(choice: Choice, settings: Settings) -> dict[str, Any]:
+    known = PROVIDERS.get(choice.provider, Provider())
+    if not find_spec(known.package):
+        raise WorkshopError(
+            f"The model {choice} needs an extra package. Run: uv sync --inexact --extra "
+            f"{known.extra} (with pip: pip install {known.package.replace('_', '-')})"
+        )
+    if known.key_names and not choice.key and not choice.base_url:
+        raise WorkshopError(f"The model {choice} needs a key. Set WORKSHOP_API_KEY in .env.")
+    options = dict(known.options)
+    if choice.provider != "ollama" and (choice.key or known.key_names):
+        options["api_key"] = choice.key or "none"  # a local server needs none, but its client does
+    if choice.provider == "azure_openai":
+        if not choice.base_url:
+            raise WorkshopError("Azure needs your resource's endpoint. Set WORKSHOP_BASE_URL.")
+        version = settings.get("OPENAI_API_VERSION") or "2024-10-21"
+        options |= {"azure_endpoint": choice.base_url, "azure_deployment": choice.name}
+        options["api_version"] = version
+    elif choice.base_url:
+        options["base_url"] = choice.base_url
+    return options

@@ -1,0 +1,33 @@
+"""Things worth telling the user while work goes on, such as a wait for a rate limit."""
+
+import logging
+import sys
+from collections.abc import Callable
+from contextvars import ContextVar
+
+logger = logging.getLogger("workshop")
+
+listener: ContextVar[Callable[[str], None] | None] = ContextVar("notice_listener", default=None)
+"""Set by a server for the length of a task, so that notices reach its client too."""
+
+
+def notice(text: str) -> None:
+    logger.warning(text)
+    if forward := listener.get():
+        forward(text)
+
+
+def remark(text: str) -> None:
+    """A teaching aid, seen only after `show_remarks`."""
+    logger.info(text)
+
+
+class _Printer(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looked up each time, because progress bars and kernels replace sys.stderr.
+        print(f"Note: {record.getMessage()}", file=sys.stderr, flush=True)
+
+
+def show_remarks() -> None:
+    logger.handlers, logger.propagate = [_Printer()], False
+    logger.setLevel(logging.INFO)

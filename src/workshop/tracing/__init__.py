@@ -1,0 +1,1 @@
+"""One OpenTelemetry trace across every process of a run."""

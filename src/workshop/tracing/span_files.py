@@ -1,0 +1,59 @@
+"""How spans get back to whoever is watching, with no collector: a folder for each trace.
+
+The watcher makes the folder and removes it. Each process adds lines to a file of its own there,
+and writes nothing if there is no folder.
+"""
+
+import contextlib
+import json
+import os
+import threading
+from pathlib import Path
+
+from opentelemetry.context import Context
+from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
+
+from workshop.settings import home
+from workshop.tracing import spans
+
+
+def folder_of(trace_id: int) -> Path:
+    return home() / "traces" / f"{trace_id:032x}"
+
+
+class SpanFiles(SpanProcessor):
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._latest: tuple[int, Path] | None = None
+
+    def on_start(self, span: Span, parent_context: Context | None = None) -> None:
+        # Written at the start too, for live views, and in case the process is killed.
+        if span.parent is None and (span.attributes or {}).get(spans.KIND) == "run":
+            folder_of(span.context.trace_id).mkdir(parents=True, exist_ok=True)
+        self.on_end(span)
+
+    def on_end(self, span: ReadableSpan) -> None:
+        attributes = span.attributes or {}
+        line = {
+            "id": f"{span.context.span_id:016x}",
+            "parent": f"{span.parent.span_id:016x}" if span.parent else None,
+            "name": span.name,
+            "kind": attributes.get(spans.KIND),
+            "protocol": attributes.get(spans.PROTOCOL),
+            "process": attributes.get(spans.PROCESS),
+            "pid": os.getpid(),
+            "input": attributes.get(spans.INPUT, ""),
+            "output": attributes.get(spans.OUTPUT, ""),
+            "wire": attributes.get(spans.WIRE, "[]"),
+            "tokens_in": attributes.get(spans.TOKENS_IN, 0),
+            "tokens_out": attributes.get(spans.TOKENS_OUT, 0),
+            "failed": not span.status.is_ok,
+            "start": (span.start_time or 0) / 1e9,
+            "end": span.end_time and span.end_time / 1e9,
+        }
+        with self._lock, contextlib.suppress(FileNotFoundError):
+            if not self._latest or self._latest[0] != span.context.trace_id:
+                path = folder_of(span.context.trace_id) / f"{os.getpid()}.jsonl"
+                self._latest = span.context.trace_id, path
+            with self._latest[1].open("a", encoding="utf-8") as file:
+                file.write(json.dumps(line) + "\n")
