@@ -16,9 +16,12 @@ _scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
 def pytest_configure():
     for name in list(os.environ):
-        if name.startswith(("WORKSHOP_", "LANGSMITH_", "LANGCHAIN_", "OTEL_", "OPENAI_")):
+        if name.startswith(
+            ("WORKSHOP_", "LANGSMITH_", "LANGCHAIN_", "OTEL_", "OPENAI_")
+        ) or name.endswith("_API_KEY"):
             del os.environ[name]
     os.environ["OTEL_INSTRUMENTATION_A2A_SDK_ENABLED"] = "false"
+    os.environ["OLLAMA_HOST"] = "http://"  # no address, so that doctor asks nobody
     # An empty course folder has no .env to find.
     os.environ[COURSE_VARIABLE] = _scratch.name
 

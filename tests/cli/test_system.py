@@ -1,14 +1,12 @@
-import json
-import subprocess
+import asyncio
 
 import psutil
 import pytest
 from langchain_mcp_adapters.client import MultiServerMCPClient
-from support.processes import WORKSHOP, all_end, descendants, one_json_line, workshop
+from support.processes import all_end, descendants, one_json_line, serving, workshop
 
 from workshop import connect
 from workshop.course.catalogue import exercises
-from workshop.runtime.child import kill_tree
 
 
 def test_demo(course):
@@ -42,22 +40,29 @@ def test_an_empty_task_is_refused(task):
     assert "The task is empty" in result.stderr
 
 
-async def test_serve_offers_everything_and_a_kill_leaves_nothing(course):
-    with subprocess.Popen([*WORKSHOP, "serve", "--json"], stdout=subprocess.PIPE) as serving:
-        try:
-            urls = json.loads(serving.stdout.readline())
-            assert set(urls) == {"orchestrator", "math", "text", "math_mcp"}
-            for name, task, expected in [
-                ("math", "(9 - 2) * 3", "21"),
-                ("text", 'Reverse "ab"', "ba"),
-                ("orchestrator", "Compute 2 * 8, then reverse it", "→ 61"),
-            ]:
-                assert (await (await connect(urls[name])).ask(task)).text.endswith(expected)
-            client = MultiServerMCPClient({"m": {"transport": "http", "url": urls["math_mcp"]}})
-            assert len(await client.get_tools()) == 4
-            everything = descendants(serving.pid)
-            assert len(everything) >= 7
-            psutil.Process(serving.pid).kill()
-            assert all_end(everything)
-        finally:
-            kill_tree(serving.pid)
+async def test_serve_under_load_and_under_kills(course):
+    with serving() as (process, urls):
+        assert set(urls) == {"orchestrator", "math", "text", "math_mcp"}
+        assert (await (await connect(urls["math"])).ask("(9 - 2) * 3")).text == "21"
+        assert (await (await connect(urls["text"])).ask('Reverse "ab"')).text == "ba"
+        client = MultiServerMCPClient({"m": {"transport": "http", "url": urls["math_mcp"]}})
+        assert len(await client.get_tools()) == 4
+
+        orchestrator = await connect(urls["orchestrator"])
+
+        async def converse(n):
+            task = f'Compute {n} * 7, reverse "ab{n}", then save a note with both'
+            answer = await orchestrator.ask(task)
+            assert answer.text.endswith(f"Saved: {n * 7} and {str(n)[::-1]}ba")
+
+        await asyncio.gather(*map(converse, range(100, 130)))
+        for victim in ("math_agent.py", "text_server.py", "notes_server.py"):
+            [dying] = [p for p in descendants(process.pid) if victim in str(p.cmdline())][-1:]
+            dying.kill()
+            assert all_end([dying])
+            await asyncio.sleep(0.3)  # its pipes close a moment after it counts as dead
+            await converse(5)
+
+        everything = descendants(process.pid)
+        psutil.Process(process.pid).kill()
+        assert len(everything) >= 7 and all_end(everything)

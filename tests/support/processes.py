@@ -1,11 +1,14 @@
 import json
+import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
+import httpx
 import psutil
 
-from workshop.runtime.child import is_running
+from workshop.runtime.child import is_running, kill_tree
 
 WORKSHOP = [sys.executable, "-c", "from workshop.cli.main import main; main()"]
 
@@ -34,3 +37,32 @@ def descendants(pid):
 
 def all_end(processes):
     return eventually(lambda: not any(map(is_running, processes)))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def is_up(url):
+    try:
+        return httpx.get(url, trust_env=False).is_success
+    except httpx.TransportError:
+        return False
+
+
+@contextmanager
+def running(command, **options):
+    """A process that is gone, with all its children, after the block."""
+    with subprocess.Popen([str(part) for part in command], **options) as process:
+        try:
+            yield process
+        finally:
+            kill_tree(process.pid)
+
+
+@contextmanager
+def serving():
+    """`workshop serve`, giving the process and its addresses."""
+    with running([*WORKSHOP, "serve", "--json"], stdout=subprocess.PIPE) as process:
+        yield process, json.loads(process.stdout.readline())

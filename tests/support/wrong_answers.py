@@ -88,8 +88,8 @@ WRONG = {
     ],
     "recent_exchanges": [
         ("return system + ", "return ", "system message must stay"),
-        ("starts[-exchanges:][0]", "-2 * exchanges", "differ in length"),
-        ("starts[-exchanges:][0]", "starts[-exchanges]", "fewer exchanges"),
+        ("starts[-keep:][0]", "-2 * keep", "differ in length"),
+        ("starts[-keep:][0]", "starts[-keep]", "fewer exchanges"),
     ],
     "get_with_retry": [
         ("await asyncio.sleep", "asyncio.sleep", "at once"),

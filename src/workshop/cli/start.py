@@ -6,6 +6,10 @@ import typer
 from workshop.errors import WorkshopError
 from workshop.paths import ENV_EXAMPLE, course_folder
 
+_NO_NEWS_PROMPT = {
+    "page_config_data": {"disabledExtensions": ["@jupyterlab/apputils-extension:announcements"]}
+}
+
 
 def start(context: typer.Context) -> None:
     """Open the course in JupyterLab. Other options, such as --port, go to JupyterLab."""
@@ -27,6 +31,7 @@ def start(context: typer.Context) -> None:
             # Both would call the internet, and put a pop-up over the lesson.
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            f"--ServerApp.tornado_settings={_NO_NEWS_PROMPT}",
             "--LabApp.extension_manager=readonly",
             *["--allow-root"] * as_root,
             *context.args,

@@ -178,6 +178,8 @@ def _ollama() -> str:
     host = os.environ.get("OLLAMA_HOST", "127.0.0.1:11434").replace("0.0.0.0", "127.0.0.1")
     try:
         url = httpx.URL(host if "://" in host else f"http://{host}")
+        if not url.host:
+            raise ValueError(host)
         tags = httpx.get(url.copy_with(port=url.port or 11434, path="/api/tags"), timeout=2)
         names = [model["name"] for model in tags.json()["models"]]
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, KeyError):

@@ -1,5 +1,6 @@
 """Real models, each through LangChain's own integration."""
 
+import re
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import Any
@@ -97,7 +98,7 @@ def choose(settings: Settings) -> Choice:
     if base_url and not base_url.startswith(("http://", "https://")):
         raise WorkshopError("WORKSHOP_BASE_URL must start with http:// or https://.")
     # "localhost" tries IPv6 first, where local model servers do not listen.
-    base_url = base_url and base_url.replace("://localhost:", "://127.0.0.1:")
+    base_url = base_url and re.sub(r"(?<=[/@])localhost(?=[:/]|$)", "127.0.0.1", base_url, count=1)
     return Choice(provider, name, base_url, key, key_name)
 
 

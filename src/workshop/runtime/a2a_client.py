@@ -64,7 +64,9 @@ class RemoteAgent:
             try:
                 events = await in_background(self._send(request))
             except (A2AError, httpx.HTTPError) as error:
-                raise WorkshopError(f"The {self.card.name} agent {_trouble(error)}.") from error
+                trouble = f"The {self.card.name} agent {_trouble(error)}."
+                spans.set_output(span, trouble, failed=True)
+                raise WorkshopError(trouble) from error
             answer = _read(events)
             method = "SendStreamingMessage" if self.card.capabilities.streaming else "SendMessage"
             spans.set_wire(
@@ -76,7 +78,7 @@ class RemoteAgent:
     async def _send(self, request: SendMessageRequest) -> list[StreamResponse]:
         context = ClientCallContext(service_parameters={**self._headers, **_trace_headers()})
         deadline = time.monotonic() + float(os.environ.get(RESTART_VARIABLE, 0))
-        events = []
+        events: list[StreamResponse] = []
         while True:
             try:
                 async for event in self._client.send_message(request, context=context):
@@ -86,11 +88,10 @@ class RemoteAgent:
                     events.append(event)
                 return events
             except A2AError as error:
-                # Only a refused connection proves that the task never started.
-                if (
-                    not isinstance(error.__cause__, httpx.ConnectError)
-                    or time.monotonic() > deadline
-                ):
+                # A stream's first event comes before any work, so without one nothing was done.
+                unstarted = self.card.capabilities.streaming and not events
+                gone = isinstance(error.__cause__, httpx.NetworkError | httpx.RemoteProtocolError)
+                if not (gone and unstarted) or time.monotonic() > deadline:
                     raise
                 await asyncio.sleep(0.2)
 

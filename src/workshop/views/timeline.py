@@ -79,7 +79,7 @@ def _row(step: Step, root: Step, depth: int) -> str:
     if step.kind in ("server", "tool"):
         children += (
             f'<details class="ws-more" style="margin-left:{depth * 1.1 + 2:.1f}em">'
-            f"<summary>input and output</summary>{_facts(step)}</details>"
+            f"<summary>▸ its input and output</summary>{_facts(step)}</details>"
         )
     return f"<details open>{summary}{children}</details>"
 

@@ -27,6 +27,8 @@ def badge(step: Step) -> str:
 
 
 def title(step: Step) -> str:
+    if step.kind == "model":
+        return f"({step.name})"
     if step.kind == "server":
         return step.process
     return brief(asked(step), 70) if step.kind in ("tool", "call") else step.name

@@ -161,7 +161,7 @@ def best_page(attempt: Callable[..., Any]) -> None:
 @checks(
     "recent_exchanges",
     nudge="Exchanges differ in length, so find where they start: the positions of the HumanMessages.",
-    approach="List those positions with enumerate. starts[-exchanges:][0] is where to cut, even when "
+    approach="List those positions with enumerate. starts[-keep:][0] is where to cut, even when "
     "there are fewer exchanges than asked for. Put any SystemMessage in front of the rest.",
 )
 def recent_exchanges(attempt: Callable[..., Any]) -> None:
@@ -178,9 +178,7 @@ def recent_exchanges(attempt: Callable[..., Any]) -> None:
         try:
             kept = attempt(given, exchanges)
         except IndexError:
-            raise Wrong(
-                f"An index was out of range with exchanges={exchanges}. {situation}"
-            ) from None
+            raise Wrong(f"An index was out of range with keep={exchanges}. {situation}") from None
         require_type(kept, list, "a list of messages")
         require_equal([m.text for m in kept], [m.text for m in expected], situation)
         require(given == messages, "Return a new list, and leave the one you were given as it is.")

@@ -1,0 +1,136 @@
+import logging
+import os
+import time
+
+import httpx2
+import pytest
+from langchain_core.messages import AIMessage
+from support.processes import free_port, one_json_line, workshop
+from support.provider import KEY, failing, in_turn, provider, saying, use, well_behaved
+
+from workshop import WorkshopError, chat_model, home
+from workshop.models.reply import Call, Reply
+from workshop.models.request import text_of
+
+BROKEN = saying(Reply(calls=(Call("multiply", '{"a": 6, "b"'),)))
+
+
+def cut_off(body):
+    """The start of a reply, and then the connection ends."""
+    whole = well_behaved(body)
+    if body.get("stream"):
+        start = "".join(f"{event}\n\n" for event in whole.text.split("\n\n")[:2])
+        return httpx2.Response(200, text=start, headers={"content-type": "text/event-stream"})
+    return httpx2.Response(200, content=whole.content[:40], headers=whole.headers)
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        (failing(400, "The model m has been decommissioned"), "was not found"),
+        (failing(400, "m does not support tools"), "cannot call tools"),
+        (failing(400, f"Too long for {KEY}"), r"refused the request \(400\): Too long for \[key\]"),
+        (failing(402, "Pay up"), "no credit left"),
+        (failing(429, "Later", retry_after="3600"), "rate-limited"),
+        (failing(429, "Later", retry_after="1"), "rate-limited"),
+        (cut_off, "cut short"),
+        (BROKEN, "broken JSON for multiply"),
+        (saying(Reply("")), "empty reply"),
+        (saying(Reply('<tool_call>{"name": "multiply", "arguments": {}}')), "as text"),
+        (lambda _: httpx2.Response(200, text="<html>Log in to the Wi-Fi"), "workshop doctor"),
+    ],
+)
+def test_one_line_and_a_bounded_wait(course, ask, waits, answer, said):
+    with provider(answer) as server:
+        use(course, server.url)
+        with pytest.raises(WorkshopError, match=said) as raised:
+            ask()
+    assert len(raised.value._render_traceback_()[0].splitlines()) == 1
+    assert len(server.seen) <= 6 and sum(waits) <= 120
+
+
+def test_a_refused_connection(course, ask, waits):
+    port = free_port()
+    use(course, f"http://user:secret@localhost:{port}/v1")
+    with pytest.raises(WorkshopError, match=f"could not be reached at 127.0.0.1:{port}"):
+        ask()
+
+
+@pytest.mark.parametrize("trouble", [failing(500, "Oops"), cut_off, BROKEN])
+def test_a_passing_fault_is_survived(course, ask, waits, trouble):
+    with provider(in_turn(trouble, well_behaved)) as server:
+        use(course, server.url)
+        assert ask() == "42"
+
+
+async def test_a_stream_cut_short_is_not_taken_for_an_answer(course):
+    with provider(in_turn(well_behaved, cut_off)) as server:
+        use(course, server.url)
+        assert "Ada" in "".join(chunk.text for chunk in chat_model().stream("My name is Ada"))
+        with pytest.raises(WorkshopError, match="cut short"):
+            list(chat_model().stream("My name is Ada"))
+        with pytest.raises(WorkshopError, match="cut short"):
+            [chunk async for chunk in chat_model().astream("My name is Ada")]
+
+
+def test_an_interrupted_thread_names_the_fix(course):
+    unanswered = AIMessage("", tool_calls=[{"name": "f", "args": {}, "id": "1"}])
+    with provider() as server:
+        use(course, server.url)
+        with pytest.raises(WorkshopError, match="use a new thread_id"):
+            chat_model().invoke(["Hi", unanswered, "Well?"])
+    assert server.seen == []
+
+
+def test_a_model_that_ignores_its_tools_is_pointed_out(course, ask, caplog):
+    with provider(saying(Reply("365"))) as server, caplog.at_level(logging.INFO, "workshop"):
+        use(course, server.url)
+        assert ask() == "365"
+    assert "without using any of its tools" in caplog.text
+
+
+def test_the_whole_system_behind_a_proxy_on_a_strict_and_busy_server(course):
+    """A hosted model is reached only through the proxy, which sees none of our own traffic."""
+    limited = in_turn(failing(429, "Slow down", retry_after="1"), well_behaved)
+
+    def strict(body):
+        if any(m["role"] == "tool" and not isinstance(m["content"], str) for m in body["messages"]):
+            return failing(400, "content must be a string")(body)
+        return (limited if "calculation" in text_of(body["messages"][0]) else well_behaved)(body)
+
+    with provider(strict) as proxy:
+        # Port 9 on loopback's other address: if the proxy were skipped, nothing would answer.
+        use(course, "http://127.0.0.2:9/v1")
+        env = {k: v for k, v in os.environ.items() if not k.lower().endswith("_proxy")}
+        result = workshop("demo", "--json", env={**env, "HTTP_PROXY": proxy.root})
+    assert one_json_line(result)["answer"].endswith("and 60")
+    assert {request.path for request in proxy.seen} == {"http://127.0.0.2:9/v1/chat/completions"}
+    assert "In the math agent: The model openai:m is rate-limited" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        (failing(401, f"Incorrect API key: {KEY}"), "Check WORKSHOP_API_KEY"),
+        (saying(Reply(calls=(Call("list_notes", {}),))), "until the step limit"),
+    ],
+)
+def test_demo_fails_in_a_line(course, answer, said):
+    with provider(answer) as server:
+        use(course, server.url)
+        result = workshop("demo")
+    assert (result.returncode, said in result.stderr.splitlines()[-1]) == (1, True)
+    logs = "".join(log.read_text("utf-8") for log in home().rglob("*.log"))
+    assert KEY not in result.stdout + result.stderr + logs
+    assert "Traceback" not in result.stderr
+
+
+@pytest.mark.slow
+def test_a_specialists_reply_that_takes_twenty_seconds(course):
+    def slow(body):
+        time.sleep(20)
+        return well_behaved(body)
+
+    with provider(in_turn(well_behaved, slow, well_behaved)) as server:
+        use(course, server.url)
+        assert one_json_line(workshop("demo", "--json", "6 * 7"))["answer"] == "42"
