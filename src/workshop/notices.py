@@ -11,15 +11,15 @@ listener: ContextVar[Callable[[str], None] | None] = ContextVar("notice_listener
 """Set by a server for the length of a task, so that notices reach its client too."""
 
 
-def notice(text: str) -> None:
-    logger.warning(text)
+def notice(text: str, level: int = logging.WARNING) -> None:
+    logger.log(level, text)
     if forward := listener.get():
         forward(text)
 
 
 def remark(text: str) -> None:
-    """A teaching aid, seen only after `show_remarks`."""
-    logger.info(text)
+    """A teaching aid, printed here only after `show_remarks`."""
+    notice(text, logging.INFO)
 
 
 class _Printer(logging.Handler):

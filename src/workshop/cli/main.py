@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from workshop.cli import build, check, demo, doctor, evaluate, hint, init, reset, serve, start
+from workshop.cli import build, check, demo, doctor, evaluate, hint, init, reset, serve, site, start
 from workshop.errors import WorkshopError
 from workshop.notices import show_remarks
 from workshop.runtime.child import collect_garbage_less_often
@@ -28,6 +28,7 @@ for command in (
     doctor.doctor,
     init.init,
     build.build,
+    site.site,
 ):
     app.command()(command)
 app.command("eval")(evaluate.evaluate)

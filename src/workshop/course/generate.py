@@ -1,6 +1,7 @@
 """Notebooks from lesson sources, and the learner's files from the solutions."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -17,6 +18,7 @@ _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"},
     "language_info": {"name": "python"},
 }
+SLIDE_MARK = re.compile(r"^<!-- (slide|also)( output)? -->\n", re.M)
 _COPIED = {".md", ".svg", ".png", ".json", ".txt"}
 
 # The package cannot report its own absence, so each lesson's first cell does.
@@ -29,7 +31,7 @@ except ImportError:
 
 def notebook_from(lesson: Path, change: Callable[[str], str] = str) -> NotebookNode:
     """A lesson as a notebook without outputs, the same each time it is made."""
-    notebook = jupytext.reads(lesson.read_text(encoding="utf-8"), dict(_FORMAT))
+    notebook = jupytext.reads(SLIDE_MARK.sub("", lesson.read_text(encoding="utf-8")), dict(_FORMAT))
     notebook.metadata = nbformat.from_dict(_METADATA)
     for number, cell in enumerate(notebook.cells):
         cell.id = hashlib.sha1(f"{lesson.name} {number}".encode()).hexdigest()[:8]

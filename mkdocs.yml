@@ -1,0 +1,48 @@
+# Build with `workshop site`, which adds the lessons and the slides.
+site_name: Agent Workshop
+strict: true
+use_directory_urls: false
+
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.footer, navigation.tabs]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: deep purple
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: deep purple
+
+extra_css: [assets/site.css]
+extra_javascript: [vendor/mermaid.min.js]
+
+markdown_extensions:
+  - admonition
+  - md_in_html
+  - pymdownx.details
+  - pymdownx.highlight:
+      pygments_lang_class: true
+  - pymdownx.superfences:
+      custom_fences:
+        - name: mermaid
+          class: mermaid
+          format: !!python/name:pymdownx.superfences.fence_code_format
+  - toc:
+      permalink: true
+
+validation:
+  links:
+    anchors: warn
+    unrecognized_links: warn
+  nav:
+    omitted_files: warn
+
+not_in_nav: "*.py.md"
+
+nav:
+  - Home: index.md
+  - Help: [install.md, troubleshooting.md, cheat-sheet.md, glossary.md]
+  - Teaching: [instructors.md, slides/index.md]
+  - Reference: [commands.md, models.md, practice-model.md, tracing.md, system.md, authoring.md, testing.md]

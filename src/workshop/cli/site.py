@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workshop.cli.output import console
+from workshop.errors import WorkshopError
+from workshop.paths import INSTALLED
+
+
+def site(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", file_okay=False)] = Path("site"),
+) -> None:
+    """Build the site and the slides, and check their links."""
+    if INSTALLED:
+        raise WorkshopError("`workshop site` needs a clone of the course.")
+    from workshop.course.build import is_current
+    from workshop.course.catalogue import lessons
+    from workshop.publish.site import build_site
+
+    if not all(map(is_current, lessons())):
+        raise WorkshopError("A lesson has changed since it was run. Run `workshop build` first.")
+    build_site(folder)
+    console().print(
+        f"Open {folder / 'index.html'}, or {folder / 'slides/index.html'} for the slides."
+    )

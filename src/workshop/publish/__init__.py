@@ -1,0 +1,1 @@
+"""The site and the slides, both made from the lessons' sources."""

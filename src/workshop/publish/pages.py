@@ -1,0 +1,35 @@
+"""Lessons and scripts as pages of the site, with their solutions folded."""
+
+import re
+from pathlib import Path
+from textwrap import indent
+
+import nbformat
+
+from workshop.course.blanks import BEGIN, blank, without_markers
+from workshop.course.generate import notebook_from
+from workshop.course.verdict import METADATA_KEY
+from workshop.publish.outputs import fenced, output_markdown
+
+
+def with_folded_solution(code: str) -> str:
+    shown = fenced(blank(code), "python")
+    if BEGIN not in code:
+        return shown
+    return f'{shown}\n\n??? success "Solution"\n\n{indent(fenced(without_markers(code), "python"), "    ")}'
+
+
+def script_page(script: Path) -> str:
+    return f"# {script.name}\n\n{with_folded_solution(script.read_text(encoding='utf-8'))}\n"
+
+
+def lesson_page(lesson: Path) -> str:
+    built = nbformat.read(lesson.with_suffix(".ipynb"), 4)
+    blocks = []
+    for source, ran in zip(notebook_from(lesson).cells, built.cells, strict=True):
+        if source.cell_type == "markdown":
+            text = re.sub(r"\.ipynb\)", ".md)", source.source).replace(".py)", ".py.md)")
+            blocks.append(text.replace("<details>", '<details class="question" markdown>'))
+        elif not any(METADATA_KEY in output.get("metadata", {}) for output in ran.outputs):
+            blocks += [with_folded_solution(source.source), *output_markdown(ran)]
+    return "\n\n".join(blocks) + "\n"

@@ -1,0 +1,111 @@
+"""Laying out the site's sources, and having MkDocs build and link-check them."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from workshop.course.catalogue import lessons
+from workshop.errors import WorkshopError
+from workshop.paths import SOLUTIONS, module_names
+from workshop.publish.pages import lesson_page, script_page
+from workshop.publish.slides import deck_page
+
+ROOT = SOLUTIONS.parent
+DOCS = ROOT / "docs"
+
+_VENDORED = [
+    "mermaid/dist/mermaid.min.js",
+    "reveal.js/dist/reveal.js",
+    "reveal.js/dist/reveal.css",
+    "reveal.js/dist/plugin/notes.js",
+    "reveal.js/dist/plugin/highlight.js",
+]
+
+
+def build_site(target: Path) -> None:
+    # MkDocs empties its target first.
+    if target.exists() and any(target.iterdir()) and not (target / "vendor/reveal.js").exists():
+        raise WorkshopError(f"{target} has other files in it. Give a new or empty folder.")
+    try:
+        from mkdocs.commands.build import build
+        from mkdocs.config import load_config
+        from mkdocs.exceptions import Abort
+    except ImportError:
+        raise WorkshopError("Run: uv run --group authoring workshop site") from None
+    with tempfile.TemporaryDirectory() as scratch:
+        source = Path(scratch, "source")
+        _lay_out(source)
+        config = load_config(
+            str(ROOT / "mkdocs.yml"), docs_dir=str(source), site_dir=str(target.resolve())
+        )
+        config.nav.insert(1, {"Lessons": _contents()})
+        try:
+            build(config)
+        except Abort:
+            raise WorkshopError("The site has the broken links or pages listed above.") from None
+
+
+def _lay_out(source: Path) -> None:
+    shutil.copytree(DOCS, source, ignore=shutil.ignore_patterns("node_modules", "package.json"))
+    _vendor(source / "vendor")
+    pages = {"index.md": (ROOT / "README.md").read_text(encoding="utf-8")}
+    pages |= {page.name: page.read_text(encoding="utf-8") for page in DOCS.glob("*.md")}
+    files = {name: _relinked(text) for name, text in pages.items()}
+    for path in lessons():
+        files[_page(path)] = lesson_page(path)
+        if path.stem.startswith("core"):
+            files[f"slides/{path.parent.name}.html"] = deck_page(path)
+    for path in SOLUTIONS.glob("[0-9]*/**/*.py"):
+        files[f"{_page(path)}.md"] = script_page(path)
+    files["lessons/system.svg"] = (SOLUTIONS / "system.svg").read_text(encoding="utf-8")
+    decks = [
+        f"- [{_title(p)}]({p.parent.name}.html)" for p in lessons() if p.stem.startswith("core")
+    ]
+    files["slides/index.md"] = "\n".join(
+        ["# Slides", "", "Press **S** for speaker notes.", "", *decks]
+    )
+    for name, text in files.items():
+        (source / name).parent.mkdir(parents=True, exist_ok=True)
+        (source / name).write_text(text, encoding="utf-8")
+
+
+def _vendor(folder: Path) -> None:
+    """The site's scripts travel with it, so that it works with no network."""
+    packages = DOCS / "node_modules"
+    if not all((packages / name).exists() for name in _VENDORED):
+        npm = shutil.which("npm")
+        if not npm or subprocess.run([npm, "install", "--silent"], cwd=DOCS).returncode:
+            raise WorkshopError(
+                "The first build needs Node and a network, for `npm install` in docs/."
+            )
+    folder.mkdir()
+    for name in _VENDORED:
+        shutil.copy(packages / name, folder)
+        package = name.partition("/")[0]
+        shutil.copy(packages / package / "LICENSE", folder / f"{package}.LICENSE.txt")
+
+
+def _relinked(text: str) -> str:
+    """Links that work in the repository, as links that work in the site."""
+    text = re.sub(r"\]\((?:\.\./)?solutions/", "](lessons/", text)
+    return text.replace("](docs/", "](").replace(".ipynb)", ".md)")
+
+
+def _page(path: Path) -> str:
+    return f"lessons/{path.relative_to(SOLUTIONS).as_posix()}"
+
+
+def _title(lesson: Path) -> str:
+    return lesson.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+
+
+def _contents() -> list[Any]:
+    contents: list[Any] = [{"Welcome": "lessons/welcome.md"}]
+    for module in module_names():
+        core, *further = [lesson for lesson in lessons() if lesson.parent.name == module]
+        pages = [{_title(lesson).partition(" · ")[2]: _page(lesson)} for lesson in further]
+        contents.append({_title(core): [{"Core": _page(core)}, *pages]})
+    return contents

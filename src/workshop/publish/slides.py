@@ -1,0 +1,100 @@
+"""A core lesson as a reveal.js deck.
+
+Goals, diagrams, exercises and closing questions become slides by themselves. A comment in the
+source picks any other block. All the other prose becomes speaker notes.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+
+import nbformat
+from markdown_it import MarkdownIt
+
+from workshop.course.generate import SLIDE_MARK
+from workshop.publish.outputs import output_markdown
+
+_markdown = MarkdownIt("commonmark").enable("table")
+_BLOCK = re.compile(
+    r"(?:<!--.*?-->\n)*(?:```.*?\n```|<details>.*?</details>|\S.*?)(?=\n\n|\n\Z)", re.S
+)
+
+
+@dataclass
+class Slide:
+    title: str
+    blocks: list[str]
+    notes: list[str] = field(default_factory=list)
+
+
+def _blocks(lesson: Path) -> Iterator[tuple[list[tuple[str, str]], str, list[str]]]:
+    """Each block of the source, with its marks and, if it is a code cell, its outputs."""
+    cells = (
+        c for c in nbformat.read(lesson.with_suffix(".ipynb"), 4).cells if c.cell_type == "code"
+    )
+    for marked in _BLOCK.findall(lesson.read_text(encoding="utf-8")):
+        block = SLIDE_MARK.sub("", marked)
+        outputs = output_markdown(next(cells)) if block.startswith("```python") else []
+        yield SLIDE_MARK.findall(marked), block, outputs
+
+
+def deck(lesson: Path) -> list[Slide]:
+    slides: list[Slide] = []
+    heading, notes = "", []
+
+    def add(title: str, *blocks: str) -> None:
+        slides.append(Slide(title, list(blocks), notes.copy()))
+        notes.clear()
+
+    for marks, block, outputs in _blocks(lesson):
+        if block.startswith("#"):
+            heading = re.sub(r"^#+ (\d\. )?", "", block)
+            if slides:  # what was left of the last section is said over its last slide
+                slides[-1].notes += notes
+                notes.clear()
+            else:
+                add(heading)
+        elif marks:
+            for where, output in marks:
+                shown = outputs if output else [block]
+                if where == "slide":
+                    add(heading, *shown)
+                else:
+                    slides[-1].blocks += shown
+        elif block.startswith(("```mermaid", "![")):
+            add(heading, block)
+        elif block.startswith("**Done when**"):
+            add(heading, *notes[:1] * (len("".join(notes[:1])) < 260), block)
+        elif question := re.match(r"<details><summary>(.*?)</summary>(.*)</details>", block, re.S):
+            if heading == "What you built":
+                if slides[-1].title != "Questions":
+                    add("Questions")
+                slides[-1].blocks.append(f"- {question[1]}")
+            slides[-1].notes.append(f"**{question[1]}** {question[2].strip()}")
+        elif notes[-1:] == ["**By the end you can**"]:
+            slides[0].blocks += [notes.pop(), block]
+        elif not block.startswith("```"):
+            notes.append(block)
+    slides[-1].notes += notes
+    return slides
+
+
+def _html(blocks: list[str]) -> str:
+    text = re.sub(r"(?<!!)\[([^\]]+)\]\([\w./:]+\)", r"\1", "\n\n".join(blocks))
+    html = _markdown.render(text.replace("](../", "](../lessons/"))
+    mermaid = r'<pre><code class="language-mermaid">(.*?)</code></pre>'
+    return re.sub(mermaid, r'<div class="mermaid">\1</div>', html, flags=re.S)
+
+
+def deck_page(lesson: Path) -> str:
+    slides = deck(lesson)
+    sections = "\n".join(
+        f"<section><h2>{_markdown.renderInline(slide.title)}</h2>"
+        f'<div class="body">{_html(slide.blocks)}</div>'
+        f'<aside class="notes">{_html(slide.notes or slide.blocks[:1])}</aside></section>'
+        for slide in slides
+    )
+    page = Path(__file__).with_name("deck.html").read_text(encoding="utf-8")
+    return page.replace("{title}", escape(slides[0].title)).replace("{sections}", sections)

@@ -1,0 +1,69 @@
+import sys
+
+import pytest
+from support.browser import offline_page
+from support.processes import eventually, free_port, is_up, running, workshop
+
+from workshop import WorkshopError
+from workshop.paths import module_names
+from workshop.publish import site as publishing
+
+pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("site")]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    built = workshop("site", folder)
+    assert built.returncode == 0, built.stderr
+    return folder
+
+
+def test_a_lesson_has_its_diagrams_outputs_and_folded_solutions_and_is_found_by_search(site):
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    with (
+        running([sys.executable, "-m", "http.server", port, "-b", "127.0.0.1", "-d", site]),
+        offline_page() as page,
+    ):
+        assert eventually(lambda: is_up(url))
+        page.goto(f"{url}/lessons/01_agent_loop/core_agent_loop.html")
+        page.wait_for_function("document.querySelectorAll('div.mermaid').length == 3")
+        assert page.locator(".output", has_text="multiply(a=15, b=23)").count() == 2
+        solution = page.locator("details.success").first
+        assert not solution.locator("code").is_visible()
+        solution.locator("summary").click()
+        assert "history.append(reply)" in solution.inner_text()
+        page.get_by_role("textbox", name="Search").press_sequentially("reducer", delay=150)
+        page.locator(".md-search-result__link", has_text="The loop as a graph").first.wait_for()
+        assert page.outside == []
+
+
+@pytest.mark.parametrize("module", module_names())
+def test_every_slide_fits_offline_and_has_notes(site, module):
+    with offline_page(viewport={"width": 1280, "height": 720}) as page:
+        page.goto((site / f"slides/{module}.html").as_uri())
+        page.wait_for_function("Reveal.isReady()")
+        assert (count := page.evaluate("Reveal.getTotalSlides()")) >= 12
+        for number in range(count):
+            page.evaluate(f"Reveal.slide({number})")
+            slide = page.locator("section.present")
+            assert slide.evaluate("slide => slide.scrollHeight") <= 720, number
+            assert page.evaluate("Reveal.getSlideNotes()").strip(), number
+            assert (
+                slide.locator(".body .mermaid svg").count()
+                == slide.locator(".body .mermaid").count()
+            )
+        assert page.outside == []
+
+
+def test_a_broken_link_fails_the_build(site, tmp_path, monkeypatch):
+    monkeypatch.setattr(publishing, "lesson_page", lambda _: "[Gone](nowhere.md)")
+    with pytest.raises(WorkshopError, match="broken links"):
+        publishing.build_site(tmp_path)
+
+
+def test_it_never_empties_a_folder_of_other_files(tmp_path):
+    (tmp_path / "thesis.txt").write_text("mine")
+    assert workshop("site", tmp_path).returncode == 1
+    assert (tmp_path / "thesis.txt").exists()
