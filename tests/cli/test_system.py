@@ -1,4 +1,6 @@
 import asyncio
+import os
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -66,3 +68,15 @@ async def test_serve_under_load_and_under_kills(course):
         everything = descendants(process.pid)
         psutil.Process(process.pid).kill()
         assert len(everything) >= 7 and all_end(everything)
+
+
+@pytest.mark.slow
+def test_two_learners_on_one_machine_do_not_collide(tmp_path):
+    def demo(name):
+        (tmp_path / name).mkdir()
+        env = {**os.environ, "WORKSHOP_COURSE": str(tmp_path / name), "WORKSHOP_HOME": ""}
+        task = f'Reverse "{name}", save a note with it, then list the notes'
+        return one_json_line(workshop("demo", "--json", task, env=env))["calls"][-1]["result"]
+
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(demo, ["amy", "ben"])) == ["1. yma", "1. neb"]

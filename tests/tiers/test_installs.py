@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -70,7 +71,9 @@ def test_the_wheel_with_plain_pip(clone, tmp_path):
     }
     assert shipped == set(run("git", "ls-files", "solutions", cwd=clone).splitlines())
     python = environment(tmp_path)
-    run(python, "-m", "pip", "install", "-c", clone / "constraints.txt", wheel)
+    # By way of a folder of wheels, as the instructor's guide has it for a room with no network.
+    run(python, "-m", "pip", "wheel", "-c", "constraints.txt", "-w", "wheels", wheel, cwd=clone)
+    run(python, "-m", "pip", "install", "--no-index", "-f", "wheels", "agent-workshop", cwd=clone)
     works_outside_the_checkout(python, tmp_path)
 
 
@@ -108,3 +111,25 @@ def test_an_update_as_the_docs_give_it_keeps_the_learners_work(clone, tmp_path):
         run(*step.split(), cwd=mine)
     assert (mine / changed).read_text() == "the new version"
     assert (mine / changed.replace("modules", "my-work")).read_text() == "my work"
+
+
+def test_the_commands_in_the_readme_and_the_docs(clone, tmp_path):
+    """Each line of a `console` block, in a fresh clone. Commands with placeholders are `text`."""
+    (clone / ".env").unlink()
+    pages = [clone / "README.md", *clone.glob("docs/*.md")]
+    blocks = re.findall(r"```console\n(.*?)```", "".join(p.read_text("utf-8") for p in pages), re.S)
+    commands = {line.partition("#")[0].strip() for line in "".join(blocks).splitlines()}
+    assert {"uv run workshop start", "uv run workshop demo", "uv run pytest"} <= commands
+    hidden = ("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "WORKSHOP_", "PYTEST_")
+    env = {name: value for name, value in os.environ.items() if not name.startswith(hidden)}
+    for command in sorted(commands):
+        if command.endswith("workshop start"):
+            with jupyterlab(command.split()[:-1], cwd=clone, env=env) as url:
+                assert httpx.get(f"{url}/lab?token=test", trust_env=False).is_success
+        else:  # CI runs the whole suite by itself, so here one test proves the command
+            run(
+                *command.split(),
+                *["-k", "welcome"] * command.endswith("pytest"),
+                cwd=clone,
+                env=env,
+            )

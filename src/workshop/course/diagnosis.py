@@ -150,6 +150,7 @@ async def _model() -> str:
     from langchain_core.tools import tool
 
     from workshop.models.factory import chat_model
+    from workshop.models.failures import CHOOSE_A_TOOL_MODEL as fix
 
     name, code = read_settings().model, str(100 + secrets.randbelow(900))
 
@@ -161,7 +162,6 @@ async def _model() -> str:
     model = chat_model().bind_tools([door_code])
     if name.startswith("replay:"):
         return "the recording can be read. Run `workshop demo` to see that it has what you need"
-    fix = "Set WORKSHOP_MODEL in .env to a model that is trained for tool calls."
     messages: list[Any] = [HumanMessage('What is the door code of room "attic"?')]
     messages.append(reply := await model.ainvoke(messages))
     if not (calls := [call for call in reply.tool_calls if call["name"] == "door_code"]):

@@ -13,7 +13,7 @@ from langchain_core.messages import AIMessage
 from workshop.errors import WorkshopError, describe
 from workshop.models.providers import REPLY_SECONDS, Choice
 
-_OTHER_MODEL = "Set WORKSHOP_MODEL in .env to a model that is trained for tool calls."
+CHOOSE_A_TOOL_MODEL = "Set WORKSHOP_MODEL in .env to a model that is trained for tool calls."
 
 
 class ModelFailure(WorkshopError):
@@ -34,7 +34,9 @@ def explain(error: Exception, model: Choice) -> ModelFailure:
             f"{who} refused the key ({status}).", f"Check {model.key_name} in .env."
         )
     if re.search(r"not support.{0,12}(tool|function)|support tool|tool.*(requires|not supp)", said):
-        return ModelFailure(f"{who} cannot call tools. Its server said: {said}", _OTHER_MODEL)
+        return ModelFailure(
+            f"{who} cannot call tools. Its server said: {said}", CHOOSE_A_TOOL_MODEL
+        )
     if status in (404, 410) or re.search("decommission|retired|model_not_found", said):
         fix = "Set WORKSHOP_MODEL in .env to a model that your key can use."
         if model.provider == "ollama":
@@ -72,14 +74,14 @@ def fault_in(reply: AIMessage, tools: list[str], model: Choice) -> ModelFailure 
     who = f"The model {model}"
     if reply.invalid_tool_calls:
         name = reply.invalid_tool_calls[0]["name"]
-        return ModelFailure(f"{who} wrote broken JSON for {name}.", _OTHER_MODEL, 2, 0)
+        return ModelFailure(f"{who} wrote broken JSON for {name}.", CHOOSE_A_TOOL_MODEL, 2, 0)
     if reply.tool_calls or reply.additional_kwargs.get("refusal"):
         return None
     if not (text := str(reply.text).strip()):
         return ModelFailure(f"{who} sent an empty reply.", "Reword the request; try again.", 2, 0)
     printed = re.match(r'(?:<\|?\w+\|?>|```\w*|\s|\[)*\{.{0,30}?"name":\s*"([\w-]+)"', text, re.S)
     if printed and printed[1] in tools:
-        return ModelFailure(f"{who} printed its tool call as text.", _OTHER_MODEL, 1, 0)
+        return ModelFailure(f"{who} printed its tool call as text.", CHOOSE_A_TOOL_MODEL, 1, 0)
     return None
 
 

@@ -41,7 +41,7 @@ def build_site(target: Path) -> None:
         config = load_config(
             str(ROOT / "mkdocs.yml"), docs_dir=str(source), site_dir=str(target.resolve())
         )
-        config.nav.insert(1, {"Lessons": _contents()})
+        config["nav"].insert(1, {"Lessons": _contents()})
         try:
             build(config)
         except Abort:

@@ -1,7 +1,7 @@
 """A core lesson as a reveal.js deck.
 
-Goals, diagrams, exercises and closing questions become slides by themselves. A comment in the
-source picks any other block. All the other prose becomes speaker notes.
+Goals, diagrams, exercises with their solutions, and closing questions become slides by themselves.
+A comment in the source picks any other block. All the other prose becomes speaker notes.
 """
 
 import re
@@ -13,6 +13,7 @@ from pathlib import Path
 import nbformat
 from markdown_it import MarkdownIt
 
+from workshop.course.blanks import BEGIN, without_markers
 from workshop.course.generate import SLIDE_MARK
 from workshop.publish.outputs import output_markdown
 
@@ -20,6 +21,7 @@ _markdown = MarkdownIt("commonmark").enable("table")
 _BLOCK = re.compile(
     r"(?:<!--.*?-->\n)*(?:```.*?\n```|<details>.*?</details>|\S.*?)(?=\n\n|\n\Z)", re.S
 )
+_NO_PROSE = "Give the room time to read this, then ask what it shows or where theirs differs."
 
 
 @dataclass
@@ -27,6 +29,11 @@ class Slide:
     title: str
     blocks: list[str]
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def spoken(self) -> list[str]:
+        prose = [block for block in self.blocks if not block.startswith(("```", "<", "|"))]
+        return self.notes or prose or [_NO_PROSE]
 
 
 def _blocks(lesson: Path) -> Iterator[tuple[list[tuple[str, str]], str, list[str]]]:
@@ -42,7 +49,7 @@ def _blocks(lesson: Path) -> Iterator[tuple[list[tuple[str, str]], str, list[str
 
 def deck(lesson: Path) -> list[Slide]:
     slides: list[Slide] = []
-    heading, notes = "", []
+    section, heading, notes = "", "", list[str]()
 
     def add(title: str, *blocks: str) -> None:
         slides.append(Slide(title, list(blocks), notes.copy()))
@@ -51,11 +58,16 @@ def deck(lesson: Path) -> list[Slide]:
     for marks, block, outputs in _blocks(lesson):
         if block.startswith("#"):
             heading = re.sub(r"^#+ (\d\. )?", "", block)
-            if slides:  # what was left of the last section is said over its last slide
-                slides[-1].notes += notes
-                notes.clear()
-            else:
+            if not slides or heading.startswith("Exercise"):
                 add(heading)
+            slides[-1].notes += notes  # the rest of a section is said over its last slide
+            notes.clear()
+            section = section if heading.startswith("Exercise") else heading
+        elif heading.startswith("Exercise"):
+            slides[-1].blocks.append(block)
+            heading = section if block.startswith("**Done when**") else heading
+        elif BEGIN in block:
+            add("One solution", without_markers(block))
         elif marks:
             for where, output in marks:
                 shown = outputs if output else [block]
@@ -65,8 +77,6 @@ def deck(lesson: Path) -> list[Slide]:
                     slides[-1].blocks += shown
         elif block.startswith(("```mermaid", "![")):
             add(heading, block)
-        elif block.startswith("**Done when**"):
-            add(heading, *notes[:1] * (len("".join(notes[:1])) < 260), block)
         elif question := re.match(r"<details><summary>(.*?)</summary>(.*)</details>", block, re.S):
             if heading == "What you built":
                 if slides[-1].title != "Questions":
@@ -93,7 +103,7 @@ def deck_page(lesson: Path) -> str:
     sections = "\n".join(
         f"<section><h2>{_markdown.renderInline(slide.title)}</h2>"
         f'<div class="body">{_html(slide.blocks)}</div>'
-        f'<aside class="notes">{_html(slide.notes or slide.blocks[:1])}</aside></section>'
+        f'<aside class="notes">{_html(slide.spoken)}</aside></section>'
         for slide in slides
     )
     page = Path(__file__).with_name("deck.html").read_text(encoding="utf-8")

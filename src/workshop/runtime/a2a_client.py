@@ -1,20 +1,18 @@
 """The finished A2A client of module 06: discover once, ask often, offer as a tool."""
 
 import asyncio
-import json
 import os
 import re
 import time
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 import httpx
 from a2a.client import A2ACardResolver, Client, ClientCallContext, ClientConfig, create_client
-from a2a.helpers import get_data_parts, get_text_parts, new_text_message
-from a2a.types import AgentCard, Part, Role, SendMessageRequest, StreamResponse, TaskState
+from a2a.helpers import new_text_message
+from a2a.types import AgentCard, Role, SendMessageRequest, StreamResponse
 from a2a.utils.errors import A2AError
 from google.protobuf.json_format import MessageToDict
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
@@ -22,8 +20,8 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError
 from workshop.notices import notice
+from workshop.runtime.a2a_answer import Answer, read_answer, text_in
 from workshop.runtime.background import in_background
-from workshop.runtime.calls import ToolUse
 from workshop.runtime.servers import RESTART_VARIABLE
 from workshop.settings import read_settings
 from workshop.tracing import spans
@@ -31,17 +29,6 @@ from workshop.tracing.tool_spans import remote_call
 
 PATIENCE_SECONDS = 600
 """The SDK's own limit is 5 seconds, less than a real model often takes."""
-
-
-@dataclass
-class Answer:
-    """How a task ended, wherever the remote agent chose to put its words."""
-
-    state: str = "unknown"
-    text: str = ""
-    task_id: str = field(default="", repr=False)
-    context_id: str = field(default="", repr=False)
-    calls: list[ToolUse] = field(default_factory=list, repr=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +54,7 @@ class RemoteAgent:
                 trouble = f"The {self.card.name} agent {_trouble(error)}."
                 spans.set_output(span, trouble, failed=True)
                 raise WorkshopError(trouble) from error
-            answer = _read(events)
+            answer = read_answer(events)
             method = "SendStreamingMessage" if self.card.capabilities.streaming else "SendMessage"
             spans.set_wire(
                 span, method, lambda: (MessageToDict(request), list(map(MessageToDict, events)))
@@ -83,7 +70,7 @@ class RemoteAgent:
             try:
                 async for event in self._client.send_message(request, context=context):
                     if "notice" in event.status_update.metadata:
-                        said = _text(event.status_update.status.message.parts)
+                        said = text_in(event.status_update.status.message.parts)
                         notice(f"In the {self.card.name} agent: {said}")
                     events.append(event)
                 return events
@@ -176,36 +163,3 @@ def _trouble(error: Exception) -> str:
     if isinstance(cause, httpx.HTTPStatusError) and cause.response.status_code == 401:
         return "wants its bearer token. Check WORKSHOP_TOKEN"
     return f"refused the request: {str(error).splitlines()[0].rstrip('.')}"
-
-
-def _read(events: list[StreamResponse]) -> Answer:
-    answer, remark = Answer(), ""
-    artifacts: dict[str, str] = {}
-    for event in events:
-        if event.HasField("message"):
-            return Answer("completed", _text(event.message.parts), "", event.message.context_id)
-        if event.HasField("artifact_update"):
-            artifact = event.artifact_update.artifact
-            before = artifacts.get(artifact.artifact_id, "") if event.artifact_update.append else ""
-            artifacts[artifact.artifact_id] = before + _text(artifact.parts)
-            continue
-        if event.HasField("task"):
-            answer.task_id, answer.context_id = event.task.id, event.task.context_id
-            artifacts |= {made.artifact_id: _text(made.parts) for made in event.task.artifacts}
-            status = event.task.status
-        else:
-            update = event.status_update
-            answer.task_id, answer.context_id = update.task_id, update.context_id
-            if "tool_use" in update.metadata:
-                answer.calls.append(ToolUse(**json.loads(str(update.metadata["tool_use"]))))
-            status = update.status
-        answer.state = TaskState.Name(status.state).removeprefix("TASK_STATE_").lower()
-        remark = _text(status.message.parts)
-    delivered = "\n".join(artifacts.values())
-    answer.text = (delivered or remark) if answer.state == "completed" else (remark or delivered)
-    return answer
-
-
-def _text(parts: Sequence[Part]) -> str:
-    data = [json.dumps(value, sort_keys=True) for value in get_data_parts(parts)]
-    return "\n".join([*get_text_parts(parts), *data])

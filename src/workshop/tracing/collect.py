@@ -71,7 +71,7 @@ class Trace:
 
 
 @contextmanager
-def trace(name: str = "run") -> Iterator[Trace]:
+def trace(name: str = "in all") -> Iterator[Trace]:
     """Record every model call, tool, MCP call and A2A task of the block, for `show`."""
     trace_tools()
     root = spans.begin(name, "run", parent=Context())

@@ -20,7 +20,8 @@ from a2a.utils.errors import A2AError
 from workshop.course.checks.kit import Wrong, checks, require, require_equal, require_type
 from workshop.course.checks.probes import SCRIPT_SECONDS, answered, http_server
 from workshop.models.practice.words import concepts
-from workshop.runtime.a2a_client import Answer, connect
+from workshop.runtime.a2a_answer import Answer
+from workshop.runtime.a2a_client import connect
 from workshop.runtime.launch import last_words
 
 WORKING, COMPLETED = TaskState.TASK_STATE_WORKING, TaskState.TASK_STATE_COMPLETED

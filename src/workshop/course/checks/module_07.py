@@ -22,7 +22,8 @@ from workshop.course.checks.kit import (
 from workshop.course.checks.probes import SCRIPT_SECONDS, answered, http_server
 from workshop.course.checks.sample_tools import double
 from workshop.errors import WorkshopError
-from workshop.runtime.a2a_client import Answer, connect
+from workshop.runtime.a2a_answer import Answer
+from workshop.runtime.a2a_client import connect
 from workshop.runtime.a2a_server import agent_card
 from workshop.runtime.calls import tool_uses
 from workshop.runtime.loading import load_script
