@@ -51,8 +51,7 @@ def test_every_slide_fits_offline_and_has_notes(site, module):
             assert slide.evaluate("slide => slide.scrollHeight") <= 720, number
             assert page.evaluate("Reveal.getSlideNotes()").strip(), number
             assert (
-                slide.locator(".body .mermaid svg").count()
-                == slide.locator(".body .mermaid").count()
+                slide.locator("div.mermaid > svg").count() == slide.locator("div.mermaid").count()
             )
         assert page.outside == []
 

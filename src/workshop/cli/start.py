@@ -1,14 +1,11 @@
 import os
 import shutil
+from pathlib import Path
 
 import typer
 
 from workshop.errors import WorkshopError
 from workshop.paths import ENV_EXAMPLE, course_folder
-
-_NO_NEWS_PROMPT = {
-    "page_config_data": {"disabledExtensions": ["@jupyterlab/apputils-extension:announcements"]}
-}
 
 
 def start(context: typer.Context) -> None:
@@ -20,6 +17,9 @@ def start(context: typer.Context) -> None:
         shutil.copyfile(ENV_EXAMPLE, folder / ".env")
     # A "python3" kernel that another project installed for the user must not win over ours.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    # This folder's one setting keeps a pop-up about Jupyter's news off the lesson.
+    config = [str(Path(__file__).with_name("jupyter")), os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config))
     from jupyterlab.labapp import LabApp
 
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
@@ -28,10 +28,9 @@ def start(context: typer.Context) -> None:
             f"--ServerApp.root_dir={folder}",
             "--ContentsManager.allow_hidden=True",
             "--LabApp.default_url=/lab/tree/modules/welcome.ipynb",
-            # Both would call the internet, and put a pop-up over the lesson.
+            # These three would call the internet.
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            f"--ServerApp.tornado_settings={_NO_NEWS_PROMPT}",
             "--LabApp.extension_manager=readonly",
             *["--allow-root"] * as_root,
             *context.args,

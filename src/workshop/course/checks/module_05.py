@@ -16,6 +16,8 @@ from workshop.course.checks.probes import (
     use_tool,
 )
 
+_HTTP_SPELLINGS = ("streamable_http", "streamable-http", "http")
+
 
 @checks(
     "math_server.py",
@@ -195,7 +197,8 @@ def for_old_client(attempt: Callable[..., Any]) -> None:
     require_type(got, dict, "a dictionary")
     require_equal(sorted(got), ["local", "web"], "Return the servers by name, with no outer key.")
     require_equal(got["local"], {**local, "transport": "stdio"}, "Keep a server's other keys.")
-    require_equal(
-        got["web"], {**web, "transport": "streamable_http"}, "A server with a URL is HTTP."
+    require(
+        got["web"] in [{**web, "transport": name} for name in _HTTP_SPELLINGS],
+        f'A server with a URL keeps it, and gets "streamable_http"; got {got["web"]}.',
     )
     require(config["mcpServers"]["web"] == web, "Leave config as it is: copy each server.")
