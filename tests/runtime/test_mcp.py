@@ -1,3 +1,4 @@
+import asyncio
 import os
 import sqlite3
 from contextlib import closing
@@ -75,3 +76,17 @@ async def test_a_taken_port_is_named():
     port = server.url.rpartition(":")[2]
     with pytest.raises(WorkshopError, match=f"Port {port} is taken"):
         await start(script("05_mcp/math_server.py"), "--port", port)
+
+
+async def test_print_and_accents_do_no_harm(tmp_path, monkeypatch, caplog):
+    noisy = (
+        script("05_mcp/noisy_server.py")
+        .read_text()
+        .replace('"doubling", number,', '"✓ é", end="",')
+    )
+    (tmp_path / "noisy.py").write_text(noisy, encoding="utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    monkeypatch.setattr(asyncio.get_running_loop(), "subprocess_exec", None)  # as on Windows
+    session = await held(stdio(tmp_path / "noisy.py"))
+    assert await asyncio.wait_for(text(session, "double", number=4), 30) == "8"
+    assert "✓ é" in session.log() and caplog.text == ""

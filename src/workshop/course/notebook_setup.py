@@ -5,6 +5,7 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 
 from workshop.environment import prepare_environment
+from workshop.errors import describe
 from workshop.notices import notice, show_remarks
 from workshop.runtime.child import collect_garbage_less_often
 from workshop.runtime.compatibility import give_stdio_servers_a_log, keep_cells_interruptible
@@ -15,6 +16,12 @@ from workshop.views import view
 from workshop.views.display import emit
 from workshop.views.graphs import graph_view
 from workshop.views.view import html_view, panel, text_block
+
+_FIXES = {
+    "Recursion limit of": "The agent kept calling tools. Reword the task, or try another model.",
+    "does not support sync invocation": "These tools are async: write `await agent.ainvoke(...)`.",
+    "cannot be called from a running event loop": "In a notebook, write `await main()` instead.",
+}
 
 
 def setup() -> None:
@@ -27,6 +34,7 @@ def setup() -> None:
     keep_cells_interruptible()
     if InteractiveShell.initialized():
         _draw_graphs_locally()
+        InteractiveShell.instance().set_custom_exc((RuntimeError,), _shorten)
     for problem in settings_problems(settings := read_settings()):
         notice(problem)
     model = settings.model
@@ -34,6 +42,15 @@ def setup() -> None:
         model = "the practice model, a small program and not an LLM. No key or network is needed"
     text = f"Ready. Model: {model}."
     emit(html_view(text, panel(view.BLUE, text_block(text))))
+
+
+def _shorten(shell: Any, kind: Any, error: Any, traceback: Any, tb_offset: Any = None) -> None:
+    """For a few well-known errors, show the fix in place of a page of library frames."""
+    if fix := next((fix for sign, fix in _FIXES.items() if sign in str(error)), None):
+        error._render_traceback_ = lambda: [
+            f"✗ {describe(error).partition('. ')[0].rstrip('.')}. {fix}"
+        ]
+    shell.showtraceback((kind, error, traceback), tb_offset=tb_offset)
 
 
 def _draw_graphs_locally() -> None:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
+from langchain_core.messages.utils import count_tokens_approximately
 
 from workshop.models.exchange import Exchange, Source
 from workshop.tracing.spans import running
@@ -90,4 +91,9 @@ def _guarded_class(base: Any, source: Source) -> type:
             methods[method.__name__] = method
     if source.choice and source.choice.provider == "deepseek":
         methods["_get_request_payload"] = _get_request_payload
+    if source.choice is None:  # ChatOpenAI would download a tokenizer that means nothing here
+        methods["get_num_tokens"] = lambda self, text: count_tokens_approximately([text])
+        methods["get_num_tokens_from_messages"] = lambda self, messages, tools=None: (
+            count_tokens_approximately(messages, tools=tools)
+        )
     return type(base.__name__, (base,), {**methods, "__module__": base.__module__})

@@ -45,6 +45,16 @@ def _end_with(parent_pid: int) -> None:
     kill_tree(os.getpid())
 
 
+class _PrintsToLog:
+    """Standard output for a stdio server: the protocol keeps the pipe, and `print` gets the log."""
+
+    def __init__(self) -> None:
+        self.buffer = sys.stdout.buffer
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(sys.stderr, name)
+
+
 def _report(error: Exception, script: str) -> None:
     """Print the error with the script's own lines only."""
     from workshop.errors import WorkshopError, root_cause
@@ -67,6 +77,7 @@ def main() -> None:
             from workshop.tracing.tool_spans import trace_mcp_server
 
             trace_mcp_server()
+            sys.stdout = _PrintsToLog()
         runpy.run_path(script, run_name="__main__")
     except Exception as error:
         _report(error, script)
