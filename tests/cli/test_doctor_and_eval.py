@@ -17,6 +17,7 @@ from workshop.settings import read_settings
 from workshop.settings_advice import settings_problems
 
 
+@pytest.mark.slow
 def test_doctor_passes_a_good_set_up_and_says_where_settings_came_from(course):
     tags = httpx2.Response(200, json={"models": [{"name": "tiny:1b"}]})
     with provider() as server, provider(lambda _: tags) as ollama:
@@ -79,6 +80,7 @@ def test_a_wrong_kernel_is_named_by_every_first_cell(course):
     assert "Wrong kernel" in bare.stderr.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_eval(course):
     report = one_json_line(workshop("eval", "--json"))
     assert "no measure of any LLM" in report["note"]

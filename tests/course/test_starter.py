@@ -3,12 +3,14 @@ import shutil
 import subprocess
 import sys
 
+import pytest
 from support.processes import eventually, free_port, running
 from support.provider import provider
 
 from workshop.paths import SOLUTIONS
 
 
+@pytest.mark.slow
 def test_the_starter_runs_on_its_own(tmp_path):
     folder = shutil.copytree(SOLUTIONS / "07_orchestrator/starter", tmp_path / "starter")
     assert not any("workshop" in path.read_text() for path in folder.glob("*.py"))

@@ -89,6 +89,7 @@ def test_a_model_that_ignores_its_tools_is_pointed_out(course, ask, caplog):
     assert "without using any of its tools" in caplog.text
 
 
+@pytest.mark.slow
 def test_the_whole_system_behind_a_proxy_on_a_strict_and_busy_server(course):
     """A hosted model is reached only through the proxy, which sees none of our own traffic."""
     limited = in_turn(failing(429, "Slow down", retry_after="1"), well_behaved)
@@ -115,6 +116,7 @@ def test_the_whole_system_behind_a_proxy_on_a_strict_and_busy_server(course):
         (saying(Reply(calls=(Call("list_notes", {}),))), "until the step limit"),
     ],
 )
+@pytest.mark.slow
 def test_demo_fails_in_a_line(course, answer, said):
     with provider(answer) as server:
         use(course, server.url)

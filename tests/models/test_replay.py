@@ -17,6 +17,7 @@ def replaying(course):
     (course / ".env").write_text("WORKSHOP_MODEL=replay:run.jsonl")
 
 
+@pytest.mark.slow
 def test_a_demo_is_replayed_in_every_process_with_the_server_gone(course):
     with provider() as server:
         use(course, server.url, more="WORKSHOP_RECORD=run.jsonl")

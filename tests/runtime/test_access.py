@@ -23,6 +23,7 @@ def test_binding_beyond_loopback_is_refused_before_any_socket_opens(monkeypatch,
         asked_binding.__wrapped__()
 
 
+@pytest.mark.slow
 async def test_the_demo_uses_a_remote_specialist_with_its_token(course):
     flags = ["--host", "127.0.0.1"]
     remote = await start(script("06_a2a/math_agent.py"), *flags, env={"WORKSHOP_TOKEN": TOKEN})

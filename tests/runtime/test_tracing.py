@@ -1,11 +1,14 @@
 import asyncio
+import io
 import os
 import re
 from pathlib import Path
 
 import httpx2
+import pytest
 from langchain_mcp_adapters.client import MultiServerMCPClient
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+from rich.console import Console
 from support.processes import one_json_line, workshop
 from support.provider import provider
 
@@ -14,6 +17,7 @@ from workshop.views.trace_text import tree_text
 from workshop.views.trace_views import FORMS, terminal_tree
 
 
+@pytest.mark.slow
 def test_one_trace_id_reaches_a_collector_and_langsmith_from_every_process(course):
     with provider(lambda _: httpx2.Response(200, json={})) as receiver:
         (course / ".env").write_text(
@@ -73,6 +77,7 @@ async def test_a_killed_specialist_leaves_its_unfinished_steps_and_markup_stays_
         async with asyncio.timeout(30):
             while "rest" not in [step.name for step in run.steps]:
                 await asyncio.sleep(0.05)
+        assert run.steps[1].protocol == "A2A"  # while it is still running
         server.stop()
         await asking
     assert "tool rest(seconds=600) (not finished)" in tree_text(run.root)
@@ -81,3 +86,6 @@ async def test_a_killed_specialist_leaves_its_unfinished_steps_and_markup_stays_
         assert "<i>" not in form(run.root).rich["text/html"]
     shown = "".join(cell.plain for cell in terminal_tree(run.root).columns[0].cells)
     assert "[red]" in shown and "\x1b" not in shown
+    narrow = Console(width=40, file=io.StringIO())
+    narrow.print(terminal_tree(run.root))
+    assert [len(line) for line in narrow.file.getvalue().splitlines()] == [40] * len(run.steps)

@@ -85,5 +85,5 @@ async def _watched(orchestrator: Any, task: str, out: Console) -> tuple[list[Any
         ) from None
     finally:
         if run:
-            out.print(terminal_tree(run.root))
+            out.print(terminal_tree(run.root), soft_wrap=False, width=min(out.width, 110))
         await flush_exports()

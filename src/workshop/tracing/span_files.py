@@ -30,9 +30,12 @@ class SpanFiles(SpanProcessor):
         # Written at the start too, for live views, and in case the process is killed.
         if span.parent is None and (span.attributes or {}).get(spans.KIND) == "run":
             folder_of(span.context.trace_id).mkdir(parents=True, exist_ok=True)
-        self.on_end(span)
+        self.write(span)
 
     def on_end(self, span: ReadableSpan) -> None:
+        self.write(span)
+
+    def write(self, span: ReadableSpan) -> None:
         attributes = span.attributes or {}
         line = {
             "id": f"{span.context.span_id:016x}",

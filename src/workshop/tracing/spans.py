@@ -41,17 +41,28 @@ def sending_to_langsmith() -> bool:
 
 
 @cache
+def _files() -> Any:
+    from workshop.tracing.span_files import SpanFiles
+
+    return SpanFiles()
+
+
+def turn_into_call(span: Span, protocol: str) -> None:
+    """A running tool has turned out to be a call to another process. Live views see it at once."""
+    span.set_attributes({KIND: "call", PROTOCOL: protocol})
+    _files().write(span)
+
+
+@cache
 def _provider() -> Any:
     # Our own provider, not the global one, which belongs to whatever program imports us.
     from opentelemetry.sdk.resources import Resource
     from opentelemetry.sdk.trace import TracerProvider
     from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
-    from workshop.tracing.span_files import SpanFiles
-
     service = os.environ.get("OTEL_SERVICE_NAME") or process_name()
     provider = TracerProvider(resource=Resource.create({"service.name": service}))
-    provider.add_span_processor(SpanFiles())
+    provider.add_span_processor(_files())
     if exporting():
         from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 
@@ -90,7 +101,8 @@ def running(span: Span, current: bool = True) -> Iterator[Span]:
     except BaseException as error:
         # LangGraph pauses for approval by raising, and a reader may leave a stream early.
         if type(error).__name__ not in ("GraphInterrupt", "GeneratorExit"):
-            set_output(span, describe(error), failed=True)
+            said = describe(error) if isinstance(error, Exception) else "Interrupted."
+            set_output(span, said, failed=True)
         raise
     finally:
         if span.is_recording():

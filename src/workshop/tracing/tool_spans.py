@@ -54,7 +54,7 @@ def remote_call(name: str, protocol: str, given: Any) -> Iterator[Span]:
     current = get_current_span()
     attributes = getattr(current, "attributes", None) or {}
     if attributes.get(spans.KIND) == "tool" and getattr(current, "name", "") == name:
-        current.set_attributes({spans.KIND: "call", spans.PROTOCOL: protocol})
+        spans.turn_into_call(current, protocol)
         yield current
     else:
         with spans.running(spans.begin(name, "call", protocol, given)) as span:

@@ -52,9 +52,9 @@ def trace_page(root: Step, task: str, answer: str) -> str:
 
 
 def terminal_tree(root: Step) -> Table:
-    table = Table.grid(padding=(0, 2))
-    table.add_column(overflow="ellipsis", no_wrap=True)
-    table.add_column(justify="right", style="dim", no_wrap=True, min_width=7)
+    table = Table.grid(padding=(0, 1), expand=True)
+    table.add_column(overflow="ellipsis", no_wrap=True, ratio=1)
+    table.add_column(justify="right", style="dim", no_wrap=True, width=8)
     for lead, step in branches(root):
         label = ("" if step is root else f"{badge(step)} ", f"bold {colour(step)}")
         result = f" {outcome(step)}" if step.end else " …"
