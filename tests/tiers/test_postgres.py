@@ -49,5 +49,5 @@ def test_the_replicas_lesson_gives_the_same_on_postgresql(database):
     assert results(ran) == results(nbformat.read(path, 4))
     assert "Ordered 84 green crates" in str(results(ran))
     with psycopg.connect(database) as db:
-        assert db.execute("SELECT count(*) FROM tasks").fetchone() == (3,)
-        assert db.execute("SELECT count(DISTINCT thread_id) FROM checkpoints").fetchone() == (1,)
+        assert db.execute("SELECT count(*) FROM tasks").fetchone() == (4,)
+        assert db.execute("SELECT count(DISTINCT thread_id) FROM checkpoints").fetchone() == (2,)
