@@ -1,0 +1,1 @@
+"""A company scout: a production-shaped team of agents on MCP and A2A."""

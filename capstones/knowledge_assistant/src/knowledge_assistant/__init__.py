@@ -1,0 +1,1 @@
+"""A company knowledge assistant, from documents to a deployed chat app."""

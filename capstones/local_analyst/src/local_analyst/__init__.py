@@ -1,0 +1,1 @@
+"""A local analyst with a code agent and a knowledge graph."""
