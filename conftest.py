@@ -1,5 +1,7 @@
 """Keeps every test, notebooks included, apart from the learner's settings and work."""
 
+import asyncio
+import inspect
 import os
 import tempfile
 from pathlib import Path
@@ -8,17 +10,21 @@ import pytest
 
 from workshop.course.execute import isolated_settings
 from workshop.paths import COURSE_VARIABLE
+from workshop.runtime.held_mcp import release_all
+from workshop.runtime.servers import stop_servers
 
 RICH_FORMS = ("text/html", "text/markdown", "text/vnd.mermaid", "stderr")
+SETTINGS = ("WORKSHOP_", "LANGSMITH_", "LANGCHAIN_", "OTEL_", "OPENAI_", "TAVILY_")
+SETTINGS += ("KNOWLEDGE_", "ANALYST_", "SCOUT_", "REDIS_")
+
+collect_ignore_glob = ["capstones/*/lesson"]
 
 _scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
 
 def pytest_configure():
     for name in list(os.environ):
-        if name.startswith(
-            ("WORKSHOP_", "LANGSMITH_", "LANGCHAIN_", "OTEL_", "OPENAI_")
-        ) or name.endswith("_API_KEY"):
+        if name.startswith(SETTINGS) or name.endswith(("_API_KEY", "_TOKEN")):
             del os.environ[name]
     os.environ["OTEL_INSTRUMENTATION_A2A_SDK_ENABLED"] = "false"
     os.environ["OLLAMA_HOST"] = "http://"  # no address, so that doctor asks nobody
@@ -49,3 +55,23 @@ def pytest_runtest_setup(item):
     """A new home for each test, set before nbval starts a notebook's kernel."""
     if item.path.suffix != ".ipynb" or item.cell_num == 0:
         os.environ.update(isolated_settings(Path(tempfile.mkdtemp(dir=_scratch.name))))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """Runs async tests, and ends whatever they started."""
+    test = pyfuncitem.obj
+    if not inspect.iscoroutinefunction(test):
+        return None
+
+    async def run():
+        try:
+            await test(
+                **{name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters}
+            )
+        finally:
+            stop_servers()
+            await release_all()
+
+    asyncio.run(run())
+    return True

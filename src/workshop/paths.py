@@ -8,6 +8,8 @@ from workshop.errors import WorkshopError
 _PACKAGE = Path(__file__).resolve().parent
 INSTALLED = (_PACKAGE / "solutions").is_dir()
 SOLUTIONS = _PACKAGE / "solutions" if INSTALLED else _PACKAGE.parents[1] / "solutions"
+CAPSTONES = SOLUTIONS.parent / "capstones"
+"""Only a clone has this folder."""
 ENV_EXAMPLE = _PACKAGE / "env.example" if INSTALLED else SOLUTIONS.parent / ".env.example"
 
 # How a process tells its children which course folder, and which learner's scripts, to use.
@@ -18,6 +20,10 @@ MINE_VARIABLE = "WORKSHOP_MINE"
 def module_names() -> list[str]:
     """The modules' folder names, in teaching order."""
     return sorted(folder.name for folder in SOLUTIONS.glob("[0-9][0-9]_*"))
+
+
+def capstone_names() -> list[str]:
+    return sorted(folder.parent.name for folder in CAPSTONES.glob("*/solution"))
 
 
 def course_folder() -> Path:

@@ -184,8 +184,3 @@ WRONG = {
         ("raise WorkshopError(", "return str(", "No replica answered"),
     ],
 }  # fmt: skip
-
-
-def mistaken(exercise, old, new):
-    assert old in exercise.solution, f"{exercise.id} no longer has {old!r}"
-    return exercise.solution.replace(old, new)

@@ -6,7 +6,7 @@ import typer
 
 from workshop.cli.output import console, module_argument
 from workshop.errors import WorkshopError
-from workshop.paths import INSTALLED, SOLUTIONS
+from workshop.paths import CAPSTONES, INSTALLED, SOLUTIONS
 
 
 def build(
@@ -17,19 +17,24 @@ def build(
     run_all: Annotated[bool, typer.Option("--all", help="Run every lesson again.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Only report what is stale.")] = False,
 ) -> None:
-    """For authors: build the notebooks and modules/ from the sources in solutions/."""
+    """For authors: build the solutions' and the learners' notebooks from their sources."""
     if INSTALLED:
         raise WorkshopError("`workshop build` is for authors, and needs a clone of the course.")
     from workshop.course.build import build_lesson, is_current, stale_files
-    from workshop.course.catalogue import lessons
-    from workshop.course.generate import learner_files
-    from workshop.course.restore import restore
+    from workshop.course.catalogue import capstone_lessons, lessons
+    from workshop.course.generate import capstone_files, learner_files
+    from workshop.course.restore import differing, restore
+
+    def shown(lesson: Path) -> str:
+        return lesson.relative_to(SOLUTIONS.parent).with_suffix(".ipynb").as_posix()
 
     out, modules = console(), SOLUTIONS.parent / "modules"
-    stale = [lesson for lesson in lessons() if run_all and not check or not is_current(lesson)]
+    sources = [*lessons(), *capstone_lessons()]
+    stale = [lesson for lesson in sources if run_all and not check or not is_current(lesson)]
     if check:
-        names = [f"solutions/{path.relative_to(SOLUTIONS).with_suffix('.ipynb')}" for path in stale]
+        names = [shown(lesson) for lesson in stale]
         names += [f"modules/{name}" for name in stale_files(SOLUTIONS, modules)]
+        names += [f"capstones/{name}" for name in differing(CAPSTONES, capstone_files())]
         if names:
             raise WorkshopError("Out of date; run `workshop build`:\n  " + "\n  ".join(names))
         out.print("The notebooks and modules/ match their sources.")
@@ -41,14 +46,16 @@ def build(
         except WorkshopError as error:
             out.print(str(error), style="red")
             return False
-        out.print(f"Built {lesson.relative_to(SOLUTIONS).with_suffix('.ipynb')}")
+        out.print(f"Built {shown(lesson)}")
         return True
 
-    chosen = [lesson for lesson in lessons() if lesson.parent.name == module] if module else stale
+    named = [lesson for lesson in sources if module in (lesson.parent.name, lesson.stem)]
     with ThreadPoolExecutor(2) as pool:
-        succeeded = list(pool.map(built, chosen))
-    if backup := restore(modules, learner_files()):
-        out.print(f"The files replaced in modules/ are in {backup}")
+        succeeded = list(pool.map(built, named if module else stale))
+    for tree, files in [(modules, learner_files()), (CAPSTONES, capstone_files())]:
+        wanted = {name: new for name, new in files.items() if name.startswith(module or "")}
+        if backup := restore(tree, wanted):
+            out.print(f"The files replaced in {tree.name}/ are in {backup}")
     for name in stale_files(SOLUTIONS, modules):
         out.print(f"modules/{name} has no source. Delete it if it is left over.")
     if not all(succeeded):

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from workshop.cli.output import JsonOption, console, module_argument, print_json
-from workshop.paths import SOLUTIONS, course_folder
+from workshop.paths import capstone_names, course_folder
 
 _STYLES = {"passed": "green", "failed": "red", "todo": "dim"}
 
@@ -18,17 +18,25 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Run your saved notebooks on the practice model, and show how far you are."""
-    from workshop.course.catalogue import exercises
+    from workshop.course.capstones import require_capstone
+    from workshop.course.catalogue import Exercise, all_exercises, exercises
     from workshop.course.progress import check_notebook
-    from workshop.course.verdict import MARKS
+    from workshop.course.verdict import MARKS, Verdict
+
+    def run(group: list[Exercise]) -> list[Verdict]:
+        built = group[0].lesson.with_suffix(".ipynb")
+        own = course_folder() / group[0].tree / group[0].notebook
+        return check_notebook(built if solutions else own, group)
 
     out = console(as_json)
-    root = SOLUTIONS if solutions else course_folder() / "modules"
-    chosen = [exercise for exercise in exercises().values() if module in (None, exercise.module)]
+    if module in capstone_names():
+        require_capstone(str(module))
+    known = all_exercises() if module else exercises()
+    chosen = [exercise for exercise in known.values() if module in (None, exercise.module)]
     notebooks = [list(group) for _, group in groupby(chosen, lambda exercise: exercise.notebook)]
     verdicts = []
     with ThreadPoolExecutor(2) as pool, out.status("Running the notebooks"):
-        results = pool.map(lambda group: check_notebook(root, group), notebooks)
+        results = pool.map(run, notebooks)
         for group, found in zip(notebooks, results, strict=True):
             out.print(group[0].notebook, style="bold")
             for verdict in found:
@@ -40,7 +48,7 @@ def check(
     left = [exercise for exercise, verdict in pairs if verdict.status != "passed"]
     out.print(f"\n{len(chosen) - len(left)} of {len(chosen)} exercises passed.")
     if left:
-        out.print(f"Next: {left[0].id}, in {root.name}/{left[0].file}")
+        out.print(f"Next: {left[0].id}, in {left[0].tree}/{left[0].file}")
         out.print(f"Stuck? workshop hint {left[0].id}")
     if as_json:
         rows = [{**asdict(v), "module": e.number, "file": e.file} for e, v in pairs]

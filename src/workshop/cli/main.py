@@ -1,14 +1,9 @@
 """The entry point."""
 
-import io
-import sys
-
 import typer
 
 from workshop.cli import build, check, demo, doctor, evaluate, hint, init, reset, serve, site, start
-from workshop.errors import WorkshopError
-from workshop.notices import show_remarks
-from workshop.runtime.child import collect_garbage_less_often
+from workshop.cli.running import run_app
 
 app = typer.Typer(
     help="Agent Workshop: from a hand-built agent loop to MCP, A2A and an orchestrator.",
@@ -35,12 +30,4 @@ app.command("eval")(evaluate.evaluate)
 
 
 def main() -> None:
-    collect_garbage_less_often()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console that is not UTF-8 has no ✓
-    show_remarks()
-    try:
-        app()
-    except (WorkshopError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    run_app(app)

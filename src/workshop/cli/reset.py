@@ -3,18 +3,22 @@ from typing import Annotated
 import typer
 
 from workshop.cli.output import console, module_argument
-from workshop.paths import course_folder
+from workshop.paths import capstone_names, course_folder
 
 
 def reset(module: Annotated[str, typer.Argument(metavar="NN", callback=module_argument)]) -> None:
     """Back up your work on a module, then restore its exercises."""
-    from workshop.course.generate import learner_files
+    from workshop.course.generate import capstone_files, learner_files
     from workshop.course.restore import restore
 
-    files = {name: new for name, new in learner_files().items() if name.startswith(f"{module}/")}
-    backup = restore(course_folder() / "modules", files)
+    if module in capstone_names():
+        tree, folder, fresh = "capstones", f"{module}/lesson", capstone_files()
+    else:
+        tree, folder, fresh = "modules", module, learner_files()
+    files = {name: new for name, new in fresh.items() if name.startswith(f"{folder}/")}
+    backup = restore(course_folder() / tree, files)
     out = console()
-    out.print(f"modules/{module} is as new.")
+    out.print(f"{tree}/{folder} is as new.")
     if backup:
         out.print(f"Your work is in {backup}")
         out.print("If a notebook is open in JupyterLab, choose File > Reload Notebook from Disk.")

@@ -1,4 +1,4 @@
-"""The course's lessons and exercises, as found in `solutions/`."""
+"""The course's lessons and exercises, as found in `solutions/` and `capstones/`."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from workshop.course.blanks import BEGIN
 from workshop.errors import WorkshopError
-from workshop.paths import SOLUTIONS, module_names
+from workshop.paths import CAPSTONES, SOLUTIONS, capstone_names, module_names
 
 _CELL = re.compile(r"^```python[^\n]*\n(.*?)\n```$", re.M | re.S)
 _DEFINED = re.compile(r"^(?:async def|def|class) (\w+)", re.M)
@@ -23,24 +23,35 @@ class Exercise:
     solution: str
 
     @property
+    def in_capstone(self) -> bool:
+        return self.lesson.is_relative_to(CAPSTONES)
+
+    @property
     def module(self) -> str:
-        return self.lesson.parent.name
+        """The folder name of its module or capstone."""
+        return self.lesson.stem if self.in_capstone else self.lesson.parent.name
 
     @property
     def number(self) -> str:
-        return self.module[:2]
+        """What commands call its module. A capstone goes by its name."""
+        return self.module if self.in_capstone else self.module[:2]
 
     @property
     def is_script(self) -> bool:
         return self.id.endswith(".py")
 
     @property
+    def tree(self) -> str:
+        return "capstones" if self.in_capstone else "modules"
+
+    @property
     def notebook(self) -> str:
-        return f"{self.module}/{self.lesson.stem}.ipynb"
+        folder = f"{self.module}/lesson" if self.in_capstone else self.module
+        return f"{folder}/{self.lesson.stem}.ipynb"
 
     @property
     def file(self) -> str:
-        """Where, under `modules/`, the learner writes."""
+        """Where, under its tree, the learner writes."""
         return f"{self.module}/{self.id}" if self.is_script else self.notebook
 
 
@@ -50,11 +61,25 @@ def lessons(solutions: Path = SOLUTIONS) -> list[Path]:
     return [path for path in found if path.name != "README.md"]
 
 
+def capstone_lessons() -> list[Path]:
+    return sorted(CAPSTONES.glob("*/solution/*.md"))
+
+
 @cache
 def exercises() -> dict[str, Exercise]:
-    """Every exercise by id, in the order a learner meets them."""
+    """The modules' exercises by id, in the order a learner meets them."""
+    return _exercises_in(lessons())
+
+
+@cache
+def all_exercises() -> dict[str, Exercise]:
+    """The modules' exercises, then the capstones'."""
+    return _exercises_in([*lessons(), *capstone_lessons()])
+
+
+def _exercises_in(sources: list[Path]) -> dict[str, Exercise]:
     found: dict[str, Exercise] = {}
-    for lesson in lessons():
+    for lesson in sources:
         for cell in _CELL.findall(lesson.read_text(encoding="utf-8")):
             if BEGIN in cell:
                 name, solution = _DEFINED.findall(cell)[0], cell
@@ -69,17 +94,18 @@ def exercises() -> dict[str, Exercise]:
 
 
 def find_exercise(name: str) -> Exercise:
-    if name in exercises():
-        return exercises()[name]
-    near = get_close_matches(name, exercises(), n=1)
+    if name in all_exercises():
+        return all_exercises()[name]
+    near = get_close_matches(name, all_exercises(), n=1)
     advice = f"Did you mean {near[0]}?" if near else "Keep the name that the exercise gave."
     raise WorkshopError(f"There is no exercise called {name}. {advice}")
 
 
 def find_module(typed: str) -> str:
-    """A module's folder name from `5`, `05`, `05_mcp` or `modules/05_mcp/`."""
-    name = Path(typed.strip()).name
-    for module in module_names():
-        if name == module or name.zfill(2) == module[:2]:
+    """A module's folder name from `5`, `05`, `05_mcp` or `modules/05_mcp/`, or a capstone's."""
+    name = Path(typed.strip()).name.replace("-", "_")
+    known = [*module_names(), *capstone_names()]
+    for module in known:
+        if name == module or module.startswith(f"{name.zfill(2)}_") and name.isdigit():
             return module
-    raise WorkshopError(f"There is no module {typed!r}. Choose from {', '.join(module_names())}.")
+    raise WorkshopError(f"There is no module {typed!r}. Choose from {', '.join(known)}.")

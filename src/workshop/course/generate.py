@@ -10,7 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from workshop.course.blanks import BEGIN, blank, without_markers
-from workshop.course.catalogue import lessons
+from workshop.course.catalogue import capstone_lessons, lessons
 from workshop.paths import SOLUTIONS
 
 _FORMAT = {"extension": ".md", "format_name": "markdown", "split_at_heading": True}
@@ -68,3 +68,11 @@ def learner_files(solutions: Path = SOLUTIONS) -> dict[str, bytes]:
         elif path.suffix in _COPIED:
             files[name.as_posix()] = path.read_bytes()
     return files
+
+
+def capstone_files() -> dict[str, bytes]:
+    """The learner's notebooks in `capstones/`, by relative path."""
+    return {
+        f"{path.stem}/lesson/{path.stem}.ipynb": notebook_bytes(notebook_from(path, blank))
+        for path in capstone_lessons()
+    }

@@ -10,16 +10,22 @@ from pathlib import Path
 from typing import Any
 
 from workshop.course.blanks import answers, blank
+from workshop.course.capstones import require_capstone
 from workshop.course.catalogue import Exercise
 from workshop.course.checks.kit import CHECKS, Check, NotStarted, Wrong
 from workshop.course.checks.slips import USUAL_SLIPS
 from workshop.course.time_limit import TooSlow, run_limited
 from workshop.course.verdict import Verdict
 from workshop.errors import describe, root_cause
+from workshop.runtime.loading import load_script
 
 
 def check_for(exercise: Exercise) -> Check:
-    import_module(f"workshop.course.checks.module_{exercise.number}")
+    if not exercise.in_capstone:
+        import_module(f"workshop.course.checks.module_{exercise.number}")
+    elif exercise.id not in CHECKS:
+        require_capstone(exercise.module)
+        load_script(exercise.lesson.with_name("checks.py"))
     return CHECKS[exercise.id]
 
 

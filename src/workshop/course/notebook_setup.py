@@ -4,6 +4,7 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
+from workshop.course.capstones import require_capstone
 from workshop.environment import prepare_environment
 from workshop.errors import describe
 from workshop.notices import notice, show_remarks
@@ -24,8 +25,10 @@ _FIXES = {
 }
 
 
-def setup() -> None:
+def setup(capstone: str | None = None) -> None:
     """Prepare the notebook, and say which model it will use."""
+    if capstone:
+        require_capstone(capstone)
     collect_garbage_less_often()
     prepare_environment()
     show_remarks()

@@ -13,15 +13,14 @@ from workshop.course.generate import notebook_from
 from workshop.course.verdict import Verdict, verdicts_in
 
 
-def check_notebook(root: Path, exercises: list[Exercise]) -> list[Verdict]:
+def check_notebook(path: Path, exercises: list[Exercise]) -> list[Verdict]:
     """The verdicts on one notebook's exercises, by running it as it was saved."""
-    path = root / exercises[0].notebook
     try:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
     except (OSError, ValueError, AttributeError, nbformat.ValidationError):
         advice = f"`workshop reset {exercises[0].number}` backs it up and writes a new one."
         return [Verdict(e.id, "failed", f"{path.name} cannot be read. {advice}") for e in exercises]
-    if _is_untouched(notebook, root, exercises):
+    if _is_untouched(notebook, path.parent, exercises):
         return [Verdict(exercise.id, "todo") for exercise in exercises]
     while notebook.cells and "check(" not in notebook.cells[-1].source:
         notebook.cells.pop()
@@ -44,11 +43,11 @@ def _code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
 
 
-def _is_untouched(notebook: NotebookNode, root: Path, exercises: list[Exercise]) -> bool:
+def _is_untouched(notebook: NotebookNode, folder: Path, exercises: list[Exercise]) -> bool:
     fresh = notebook_from(exercises[0].lesson, blank)
     if [c.source for c in _code_cells(notebook)] != [c.source for c in _code_cells(fresh)]:
         return False
-    scripts = {root / e.file: blank(e.solution).encode() for e in exercises if e.is_script}
+    scripts = {folder / e.id: blank(e.solution).encode() for e in exercises if e.is_script}
     return all(path.is_file() and path.read_bytes() == new for path, new in scripts.items())
 
 

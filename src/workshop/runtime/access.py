@@ -26,6 +26,23 @@ class Binding:
     token: str | None = field(repr=False)
 
 
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def secret_for(host: str, setting: str) -> str | None:
+    """The setting's value, which a server must have before others can reach it."""
+    secret = read_settings().get(setting)
+    if not is_loopback(host) and len(secret or "") < 16:
+        raise WorkshopError(
+            f"Others could reach {host or 'this'}. Set {setting} to a secret of 16 or more characters."
+        )
+    return secret
+
+
 @cache
 def asked_binding() -> Binding:
     """Where this script was asked to listen, from its command line."""
@@ -37,11 +54,7 @@ def asked_binding() -> Binding:
     if not 0 <= asked.port <= 65535:
         parser.error("--port takes a number up to 65535")
     # Without --host the token is ignored: it is meant for some other machine's server.
-    token = read_settings().get("WORKSHOP_TOKEN") if asked.host else None
-    if asked.host and not asked.host.is_loopback and len(token or "") < 16:
-        raise WorkshopError(
-            f"Others could reach {asked.host}. Set WORKSHOP_TOKEN to a secret of 16 or more characters."
-        )
+    token = secret_for(str(asked.host), "WORKSHOP_TOKEN") if asked.host else None
     if asked.host and asked.host.is_unspecified and not asked.public_url:
         raise WorkshopError(
             "Nobody can connect to 0.0.0.0. Give the real address with --public-url."
