@@ -1,0 +1,1 @@
+"""From passages to an index, and from a question to evidence."""

@@ -1,0 +1,1 @@
+"""Slack, GitHub and the outbox: all that reaches beyond this machine, or stands in for it."""

@@ -1,0 +1,55 @@
+"""Drafts, and the one function that sends them."""
+
+import json
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Literal
+from uuid import uuid4
+
+from knowledge_assistant.places import data_folder
+from knowledge_assistant.services.github import GitHub
+from knowledge_assistant.services.slack import Slack
+from workshop import WorkshopError
+
+OUTBOX_FORMAT = 1
+MAX_HEADING, MAX_TEXT = 250, 4000
+
+
+@dataclass(frozen=True)
+class Draft:
+    kind: Literal["slack", "issue"]
+    heading: str
+    """A message's channel, or an issue's title."""
+    text: str
+
+    def __post_init__(self) -> None:
+        heading = "channel" if self.kind == "slack" else "title"
+        if not self.heading.strip() or not self.text.strip():
+            raise WorkshopError(f"The draft needs a {heading} and a text.")
+        if len(self.heading) > MAX_HEADING or len(self.text) > MAX_TEXT:
+            raise WorkshopError(
+                f"A {heading} may have {MAX_HEADING} characters, and a text {MAX_TEXT}."
+            )
+
+
+def destination(draft: Draft) -> str:
+    """Where approval would send it, in words for the person who approves."""
+    if draft.kind == "slack" and Slack.from_settings():
+        return "Slack"
+    if draft.kind == "issue" and (github := GitHub.from_settings()):
+        return f"GitHub, {github.repository}"
+    return "the local outbox"
+
+
+def send(draft: Draft) -> str:
+    """Only the graph's `send` node calls this, and only an approval leads there."""
+    if draft.kind == "slack" and (slack := Slack.from_settings()):
+        return f"Posted to {slack.post(draft.heading, draft.text)}."
+    if draft.kind == "issue" and (github := GitHub.from_settings()):
+        return f"Opened {github.create(draft.heading, draft.text)}"
+    outbox = data_folder() / "outbox"
+    outbox.mkdir(exist_ok=True)
+    content = json.dumps({"format": OUTBOX_FORMAT, **asdict(draft)}, ensure_ascii=False, indent=2)
+    name = f"{datetime.now():%Y-%m-%d_%H%M%S}_{uuid4().hex[:6]}.json"
+    (outbox / name).write_text(content, encoding="utf-8")
+    return "Saved to the local outbox. No token is set, so it did not leave this machine."
