@@ -1,12 +1,17 @@
 """Where a command's words go."""
 
 import json
-from typing import Annotated, Any
+import re
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, TypeVar
 
 import typer
 from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from workshop.errors import WorkshopError
+
+T = TypeVar("T")
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object on one line.")]
 
@@ -14,6 +19,18 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object 
 def console(as_json: bool = False) -> Console:
     """With `--json`, standard output is kept for the JSON. No text is read as markup."""
     return Console(stderr=as_json, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def say(text: str, as_json: bool = False) -> None:
+    """Print words from a document or a model. Their control codes must not steer the terminal."""
+    console(as_json).print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text))
+
+
+def progress(items: Sequence[T], label: str) -> Iterator[T]:
+    """Yields the items, with a bar on standard error."""
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True)) as bar:
+        yield from bar.track(items, description=label)
 
 
 def print_json(value: dict[str, Any]) -> None:

@@ -5,7 +5,6 @@ from pathlib import Path
 from workshop import home
 
 SAMPLE = Path(__file__).resolve().with_name("sample")
-SAMPLE_NOTE = "Sample data: Quillfern Bikes and all that is said about it are invented."
 
 
 def data_folder() -> Path:

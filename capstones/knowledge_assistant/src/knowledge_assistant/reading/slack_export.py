@@ -7,7 +7,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
 
 from knowledge_assistant.passages import Passage
@@ -32,17 +32,21 @@ def plain_text(text: str, names: Mapping[str, str]) -> str:
 
 def read_slack_day(path: Path) -> list[Passage]:
     users = path.parent.with_name("users.json")
-    return _threads(path, str(path), _names(users.read_bytes()))
+    return _threads(path.read_bytes(), path, str(path), _names(users.read_bytes()))
 
 
 def read_slack_zip(path: Path) -> list[Passage]:
     """The export as Slack hands it over."""
     with zipfile.ZipFile(path) as archive:
         require_small_when_unpacked(archive)
-        days = [zipfile.Path(archive, name) for name in archive.namelist()]
-        days = [day for day in days if DAY_FILE.fullmatch(day.name)]
-        names = _names((days[0].parent.parent / "users.json").read_bytes()) if days else {}
-        return [thread for day in days for thread in _threads(day, str(path), names)]
+        members = list(map(PurePosixPath, archive.namelist()))
+        names = _names(archive.read(next(str(m) for m in members if m.name == "users.json")))
+        return [
+            thread
+            for day in members
+            if DAY_FILE.fullmatch(day.name)
+            for thread in _threads(archive.read(str(day)), day, str(path), names)
+        ]
 
 
 def is_slack_zip(path: Path) -> bool:
@@ -57,10 +61,10 @@ def _names(users: bytes) -> dict[str, str]:
     return {user["id"]: user.get("real_name") or user["name"] for user in json.loads(users)}
 
 
-def _threads(day: Path | zipfile.Path, path: str, names: Mapping[str, str]) -> list[Passage]:
+def _threads(raw: bytes, day: PurePath, path: str, names: Mapping[str, str]) -> list[Passage]:
     """A passage for each thread, since a reply means little without its question."""
     threads = defaultdict(list)
-    for message in json.loads(day.read_bytes()):
+    for message in json.loads(raw):
         if message.get("text") and not message.get("subtype", "").startswith(_HOUSEKEEPING):
             line = f"{_author(message, names)}: {plain_text(message['text'], names)}"
             threads[message.get("thread_ts") or message["ts"]].append(line)

@@ -82,7 +82,8 @@ class Index:
         if not self.embed:
             return []
         vector: np.ndarray = self.embed([query])[0]
-        return _best(self._table.search(vector).distance_type("cosine"), count, kind)
+        search: Any = self._table.search(vector)
+        return _best(search.distance_type("cosine"), count, kind)
 
 
 def _best(search: Any, count: int, kind: Kind | None) -> list[Passage]:

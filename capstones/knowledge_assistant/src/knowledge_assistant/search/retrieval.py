@@ -11,7 +11,8 @@ from knowledge_assistant.search.words import stems
 
 T = TypeVar("T", bound=Hashable)
 
-CANDIDATES = 5
+NEAR = 0.37
+"""The lowest similarity, to two decimals, that refuses every unanswerable tuning question."""
 
 
 def fuse(rankings: Sequence[Sequence[T]]) -> list[T]:
@@ -23,16 +24,32 @@ def fuse(rankings: Sequence[Sequence[T]]) -> list[T]:
     return sorted(scores, key=lambda item: -scores[item])
 
 
-def hybrid(index: Index, query: str, count: int = 5, kind: Kind | None = None) -> list[Passage]:
-    depth = max(count, CANDIDATES)
-    rankings = [index.by_meaning(query, depth, kind), index.by_keywords(query, depth, kind)]
-    return fuse(rankings)[:count]
-
-
-def relevance(query: str, passages: Sequence[Passage], embed: Embed | None) -> list[float]:
+def has_most_keywords(query: str, passage: Passage) -> bool:
     wanted = stems(query)
-    shares = [len(wanted & stems(p.searchable)) / max(len(wanted), 1) for p in passages]
+    return len(wanted & stems(passage.searchable)) > len(wanted) / 2
+
+
+def hybrid(index: Index, query: str, count: int = 5, kind: Kind | None = None) -> list[Passage]:
+    # One word in common is mostly chance, and such hits would crowd out a paraphrase.
+    by_keywords = [p for p in index.by_keywords(query, count, kind) if has_most_keywords(query, p)]
+    return fuse([index.by_meaning(query, count, kind), by_keywords])[:count]
+
+
+def similarities(query: str, passages: Sequence[Passage], embed: Embed | None) -> list[float]:
+    """From 0 for unrelated to 1 for the same. Without an embedding model, all are 0."""
     if not embed or not passages:
-        return shares
+        return [0.0] * len(passages)
     vectors = embed([query, *(passage.searchable for passage in passages)])
-    return list(zip((vectors[1:] @ vectors[0]).tolist(), shares))
+    return list((vectors[1:] @ vectors[0]).tolist())
+
+
+def relevant(query: str, passages: Sequence[Passage], embed: Embed | None) -> list[Passage]:
+    """Those that are near in meaning or have most of the keywords. Both is best.
+
+    A search always has a nearest passage, so without this test nothing would ever be refused.
+    """
+    scores = {
+        passage: ((similarity >= NEAR) + has_most_keywords(query, passage), similarity)
+        for passage, similarity in zip(passages, similarities(query, passages, embed), strict=True)
+    }
+    return sorted((p for p in scores if scores[p][0]), key=lambda p: scores[p], reverse=True)

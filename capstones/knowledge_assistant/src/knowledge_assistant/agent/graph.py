@@ -1,0 +1,107 @@
+"""The graph. The model chooses where to look; the edges decide what may be said and sent."""
+
+from dataclasses import asdict
+from typing import Any, Literal
+from uuid import uuid4
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, AnyMessage, RemoveMessage, ToolCall
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import END, START, MessagesState, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Command, interrupt
+
+from knowledge_assistant.agent import tools
+from knowledge_assistant.agent.context import context
+from knowledge_assistant.agent.turns import Turn, turns_in
+from knowledge_assistant.library import Search
+from knowledge_assistant.services import sending
+from workshop import WorkshopError
+
+DONT_KNOW = "I don't know. I found nothing about that in the places that I searched."
+REJECTED = "The draft was rejected. Nothing was sent."
+STORED_TURNS = 30
+
+
+class State(MessagesState):
+    approved: dict[str, Any]
+    """The draft as the user approved it, which may not be what the model wrote."""
+
+
+def build_graph(
+    model: BaseChatModel, search: Search, checkpointer: BaseCheckpointSaver | None = None
+) -> CompiledStateGraph:
+    with_tools = model.bind_tools(tools.offered_tools())
+
+    def think(state: State) -> Command[Literal["look", "conclude"]]:
+        reply, turn = with_tools.invoke(context(state["messages"])), _this_turn(state)
+        if not reply.tool_calls and not turn.calls:
+            reply = _search_everywhere(turn.question)  # the model answered from its own head
+        return Command(
+            update={"messages": [reply]}, goto="look" if reply.tool_calls else "conclude"
+        )
+
+    def look(state: State) -> Command[Literal["think", "approve"]]:
+        """Answers each waiting call in order, and stops at a draft."""
+        turn = _this_turn(state)
+        results: list[AnyMessage] = []
+        said_by_user = "\n".join(each.question for each in turns_in(state["messages"]))
+        for call in turn.waiting:
+            try:
+                if call["name"] in tools.DRAFTS:
+                    tools.draft_in(call)  # a broken draft goes back to the model, not to the user
+                    return Command(update={"messages": results}, goto="approve")
+                seen = Turn([*turn.messages, *results]).passages
+                results.append(tools.run_search(call, search, seen, said_by_user))
+            except WorkshopError as error:
+                results.append(tools.result_of(call, str(error), status="error"))
+        return Command(update={"messages": results}, goto="think")
+
+    builder = StateGraph(State)
+    for node in (think, look, approve, send, conclude):
+        builder.add_node(node)
+    builder.add_edge(START, "think")
+    builder.add_edge("send", "look")
+    builder.add_edge("conclude", END)
+    return builder.compile(checkpointer).with_config(recursion_limit=25)
+
+
+def approve(state: State) -> Command[Literal["send", "look"]]:
+    call = _this_turn(state).waiting[0]
+    decision = interrupt(asdict(tools.draft_in(call)))
+    if decision["approved"]:
+        return Command(update={"approved": decision["approved"]}, goto="send")
+    return Command(update={"messages": [tools.result_of(call, REJECTED)]}, goto="look")
+
+
+def send(state: State) -> dict[str, Any]:
+    call = _this_turn(state).waiting[0]
+    try:
+        outcome = sending.send(sending.Draft(**state["approved"]))
+    except WorkshopError as error:
+        outcome = f"Sending failed. {error}"
+    return {"messages": [tools.result_of(call, outcome)], "approved": {}}
+
+
+def conclude(state: State) -> dict[str, list[AnyMessage | RemoveMessage]]:
+    """With no passage behind it, the model's answer is replaced, however sure it sounds."""
+    *earlier, turn = turns_in(state["messages"])
+    old = [message for each in earlier[: 1 - STORED_TURNS] for message in each.messages]
+    changes: list[AnyMessage | RemoveMessage] = [RemoveMessage(str(m.id)) for m in old]
+    if not turn.passages:
+        answer = " ".join(turn.outcomes or [DONT_KNOW, *turn.failures])
+        changes.append(AIMessage(answer, id=turn.messages[-1].id))
+    return {"messages": changes}
+
+
+def _this_turn(state: State) -> Turn:
+    return turns_in(state["messages"])[-1]
+
+
+def _search_everywhere(question: str) -> AIMessage:
+    calls = [
+        ToolCall(name=name, args={"query": question}, id=uuid4().hex[:9])
+        for name, (kind, _) in tools.SEARCHES.items()
+        if kind != "web"
+    ]
+    return AIMessage("", tool_calls=calls)

@@ -1,0 +1,83 @@
+"""What takes the model's turns when no real one is set: a few rules, and not an LLM.
+
+It holds no question or answer. It picks tools by the words of a request, and quotes what they find.
+"""
+
+import json
+import re
+
+from langchain_core.language_models import BaseChatModel
+
+from knowledge_assistant.agent.tools import DRAFTS, SEARCHES
+from knowledge_assistant.search.words import stems
+from workshop import call, chat_model
+from workshop.models.factory import local_model
+from workshop.models.reply import Call, Reply
+from workshop.models.request import Json, Result, text_of, texts_from, tool_results
+from workshop.settings import PRACTICE, read_settings
+
+_PLACES = {
+    "search_web": r"\b(search |on )?(the )?web\b( for)?",
+    "search_slack": r"\b(search |on |in )?slack\b( for)?",
+    "search_issues": r"\b(search |on |in )?github( issues?)?\b( for)?",
+}
+_POST = (
+    r"(post|send|draft|write|tell)\b[^#:]*(?P<channel>#[\w-]+)[\s:,]*(that |saying )?(?P<text>.*)"
+)
+_OPEN = (
+    r"(open|create|file|draft|raise) an? (new )?(github )?issue[\s:,]*(about |that )?(?P<text>.*)"
+)
+_REFERS_BACK = r"^(and|what about|how about)\b|\b(it|its|they|them|that one)\b"
+
+
+def uses_stand_in() -> bool:
+    return read_settings().model == PRACTICE
+
+
+def assistant_model() -> BaseChatModel:
+    return local_model("stand-in", _respond) if uses_stand_in() else chat_model()
+
+
+def _respond(request: Json) -> tuple[str, Reply]:
+    messages = request["messages"]
+    asked = max(n for n, message in enumerate(messages) if message["role"] == "user")
+    question, results = text_of(messages[asked]), tool_results(messages[asked:])
+    if not results:
+        previous = " ".join(texts_from(messages[:asked], "user")[-1:])
+        return "stand-in", Reply(calls=tuple(_calls_for(question, previous)))
+    return "stand-in", Reply(_quoted(results))
+
+
+def _calls_for(question: str, previous: str) -> list[Call]:
+    request = re.sub(r"(?i)^((please|can you|could you),? )+", "", question)
+    if post := re.match(_POST, request, re.I | re.S):
+        return [call("draft_slack_message", channel=post["channel"], text=post["text"])]
+    if issue := re.match(_OPEN, request, re.I | re.S):
+        title = re.split(r"\. |\n", issue["text"])[0][:80]
+        return [call("draft_issue", title=title, text=issue["text"])]
+    if previous and re.search(_REFERS_BACK, question, re.I) and len(stems(question)) <= 2:
+        question = f"{question} {previous}"
+    for tool, place in _PLACES.items():
+        if re.search(place, question, re.I):
+            return [call(tool, query=" ".join(re.sub(place, "", question, flags=re.I).split()))]
+    return [call(tool, query=question) for tool in SEARCHES if tool != "search_web"]
+
+
+def _quoted(results: list[Result]) -> str:
+    """The passage with most of the query's words, or else the first."""
+    if results[0].call.name in DRAFTS:
+        return results[0].text
+    lines = [line for result in results for line in result.text.split("\n")]
+    passages = [json.loads(line) for line in lines if line.startswith("{")]
+    if not passages:
+        return "I don't know."
+    args = results[0].call.args
+    wanted = stems(args["query"] if isinstance(args, dict) else args)
+
+    def in_common(passage: Json) -> int:
+        count = len(wanted & stems(f"{passage['title']} {passage['text']}"))
+        return count if count > len(wanted) / 2 else 0
+
+    best, *others = sorted(passages, key=in_common, reverse=True)
+    also = "".join(f" [{passage['number']}]" for passage in others[:2])
+    return f"“{best['text']}” [{best['number']}]" + (f"\n\nSee also{also}" if also else "")

@@ -1,0 +1,70 @@
+"""The four places to look, behind one function."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from knowledge_assistant.passages import Kind, Passage, chunked
+from knowledge_assistant.places import SAMPLE, data_folder
+from knowledge_assistant.search.embeddings import Embed, embedder
+from knowledge_assistant.search.index import Index
+from knowledge_assistant.search.indexing import forget, update
+from knowledge_assistant.search.retrieval import has_most_keywords, hybrid, relevant
+from knowledge_assistant.services.github import GitHub
+from knowledge_assistant.services.slack import Slack
+from workshop import web_search
+
+Search = Callable[[Kind, str], list[Passage]]
+
+MOST_PASSAGES = 4
+MOST_EMBEDDED = 40
+"""Of a live service's results, per search. Each takes some hundredths of a second."""
+
+
+def own_index() -> Index:
+    return Index(data_folder() / "own", embedder())
+
+
+def sample_index() -> Index:
+    return _filled_with_sample(data_folder() / "sample", embedder())
+
+
+@cache
+def _filled_with_sample(folder: Path, embed: Embed | None) -> Index:
+    index = Index(folder, embed)
+    forget(index, lambda path: not path.is_relative_to(SAMPLE))  # the course was moved
+    update(index, SAMPLE)
+    return index
+
+
+def uses_sample() -> bool:
+    """Invented facts must never mix with real ones, so one indexed file hides the sample."""
+    return len(own_index()) == 0
+
+
+def search(kind: Kind, query: str) -> list[Passage]:
+    """The passages of this kind that bear on the query, best first. There may be none."""
+    live, sample = _live(kind, query), uses_sample()
+    found = chunked(live or [])
+    found = sorted(found, key=lambda p: not has_most_keywords(query, p))[:MOST_EMBEDDED]
+    if live is None or not sample:
+        found += hybrid(sample_index() if sample else own_index(), query, kind=kind)
+    return relevant(query, found, embedder())[:MOST_PASSAGES]
+
+
+def search_sample(kind: Kind, query: str) -> list[Passage]:
+    """The same for the invented company alone, whatever is indexed or switched on."""
+    return relevant(query, hybrid(sample_index(), query, kind=kind), embedder())[:MOST_PASSAGES]
+
+
+def _live(kind: Kind, query: str) -> list[Passage] | None:
+    """What a service finds, or None if this kind has no service or no token."""
+    if kind == "slack" and (slack := Slack.from_settings()):
+        return slack.search(query)
+    if kind == "issue" and (github := GitHub.from_settings()):
+        return github.search(query)
+    if kind == "web":
+        return [
+            Passage("web", page.url, page.title, page.text) for page in web_search.search(query)
+        ]
+    return None
