@@ -1,0 +1,98 @@
+"""The `local-analyst` command. Each part imports what it needs, so that a profile starts quickly."""
+
+import contextlib
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from local_analyst.places import SAMPLE_ARTICLES
+from workshop.cli.output import JsonOption, console, print_json
+from workshop.cli.running import run_app
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="Default: any free port.")] = 0,
+    host: Annotated[str, typer.Option(help="Any other needs ANALYST_PASSWORD.")] = "127.0.0.1",
+    as_json: JsonOption = False,
+) -> None:
+    """An analyst for your tables and articles. With no command, it starts the chat page."""
+    if context.invoked_subcommand:
+        return
+    from local_analyst.serving import serve
+
+    url = serve(host, port)
+    console(as_json).print(f"The analyst is at {url}  (Ctrl+C stops it)")
+    if as_json:
+        print_json({"url": url})
+    with contextlib.suppress(KeyboardInterrupt):
+        while True:
+            time.sleep(1)
+
+
+@app.command()
+def profile(
+    file: Annotated[Path, typer.Argument(help="A CSV or Excel file.")],
+    charts: Annotated[Path | None, typer.Option(help="Save the charts as this PNG file.")] = None,
+    dates: Annotated[
+        Literal["day-first", "month-first"] | None, typer.Option(help="For 01/02/2025.")
+    ] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="For 1.234.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="Default: the first with data.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Such as cp1250.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Types, missing values, outliers, statistics and correlations. It needs no model."""
+    if charts and charts.suffix.lower() != ".png":
+        raise typer.BadParameter("The file's name must end in .png.", param_hint="--charts")
+    from local_analyst.tables import options, reading, wording
+    from local_analyst.tables.profile import profile as profile_of
+
+    how = options.chosen(dates=dates, decimal=decimal, sheet=sheet, encoding=encoding)
+    table = reading.read_table(file, how)
+    found = profile_of(table)
+    if charts:
+        from local_analyst.tables.charts import draw
+
+        if png := draw(table.frame, found):
+            charts.write_bytes(png)
+    if as_json:
+        print_json(found)
+    else:
+        _print(wording.as_text(table.name, found, len(found["columns"])).split("\n"))
+
+
+@app.command()
+def cypher(
+    query: Annotated[str, typer.Argument(help="One query that only reads.")],
+    articles: Annotated[Path | None, typer.Option(help="Default: the invented sample.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run a query of your own on the graph, under the same guard as a model's."""
+    from local_analyst.graph.articles import read_articles
+    from local_analyst.graph.query import MAX_ROWS, run_query
+    from local_analyst.graph.store import build_graph
+
+    listed, notes = read_articles(articles or SAMPLE_ARTICLES)
+    found = run_query(build_graph(listed), query)
+    if as_json:
+        return print_json({**asdict(found), "notes": notes})
+    notes += [f"Only the first {MAX_ROWS} rows are shown."] * found.cut
+    rows = [" | ".join(map(str, row)) for row in [found.columns, *found.rows]]
+    _print(rows + [f"Note: {note}" for note in notes])
+
+
+def _print(lines: list[str]) -> None:
+    """Without control characters, which a terminal would obey."""
+    for line in lines:
+        console().print("".join(c if c.isprintable() else " " for c in line))
+
+
+def main() -> None:
+    run_app(app)

@@ -1,0 +1,62 @@
+"""One question's run of the code agent, paused before each piece of code."""
+
+import contextlib
+import secrets
+
+from smolagents import ActionStep, AgentError, CodeAgent, ToolCall  # type: ignore[import-untyped]
+
+from local_analyst.places import keep_figure
+from local_analyst.report import Exhibit, Proposal, Report
+from workshop.errors import describe
+
+
+class Analysis:
+    """A streamed run yields its code just before it runs it. To wait, we stop asking for more."""
+
+    def __init__(self, agent: CodeAgent, question: str, author: str) -> None:
+        self.agent, self.author = agent, author
+        self.events = agent.run(question, stream=True)
+        self.evidence: list[Exhibit] = []
+
+    def advance(self) -> Report:
+        """Run the code that is waiting, if any, and go on to the next code or the answer."""
+        try:
+            for event in self.events:
+                if isinstance(event, ToolCall):
+                    proposal = Proposal(secrets.token_hex(16), event.arguments, self.author)
+                    text = "Code was proposed. The user has not approved it, and it has not run."
+                    return Report(text, list(self.evidence), proposal)
+                if isinstance(event, ActionStep) and event.model_output is not None:
+                    self._record(event)
+                    if event.is_final_answer:
+                        return self._end(str(event.action_output))
+                    if event.step_number == self.agent.max_steps:
+                        break  # smolagents would now ask for an answer that no code supports
+        except AgentError as error:
+            return self._end(f"Error: {describe(error.__cause__ or error)}")
+        why = "reached no answer" if self.evidence else "wrote no code"
+        return self._end(
+            f"Error: The model {why} in {self.agent.max_steps} tries. "
+            "Reword the question, or try another model."
+        )
+
+    def reject(self) -> Report:
+        return self._end("The user rejected the code, so it was not run.")
+
+    def _record(self, step: ActionStep) -> None:
+        if not step.code_action:
+            return
+        self.evidence.append(Exhibit("code", f"Python that ran ({self.author})", step.code_action))
+        if step.error:
+            self.evidence.append(Exhibit("code", "It failed", str(step.error)))
+        printed = (step.observations or "").removeprefix("Execution logs:\n")
+        if printed := printed.rpartition("Last output from code snippet:")[0].rstrip():
+            self.evidence.append(Exhibit("code", "It printed", printed))
+        for png in self.agent.python_executor.figures:
+            self.evidence.append(Exhibit("figure", "A chart that the code drew", keep_figure(png)))
+
+    def _end(self, text: str) -> Report:
+        # smolagents yields once more from a `finally`, which Python reports as a RuntimeError.
+        with contextlib.suppress(RuntimeError):
+            self.events.close()
+        return Report(text, self.evidence)

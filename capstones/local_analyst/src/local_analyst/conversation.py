@@ -1,0 +1,106 @@
+"""All that a user can do: ask, decide on code, and attach a file."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCall
+from langgraph.errors import GraphRecursionError
+from langgraph.types import Command
+
+from local_analyst.manager import build_manager, files_of, report_in, use_tool
+from local_analyst.memory import open_memory
+from local_analyst.places import keep_upload
+from local_analyst.report import Proposal
+from local_analyst.tables.cells import require_readable
+from local_analyst.toolbox import Tools
+from workshop import WorkshopError, chat_model
+from workshop.models.message_text import text_of
+
+MAX_QUESTION_LENGTH = 4000
+FIRST_LOOK = {"table": "profile", "articles": "load_articles"}
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    messages: list[BaseMessage]
+    proposal: Proposal | None
+    files: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Conversation:
+    tools: Tools
+    thread: str
+
+    async def read(self) -> Snapshot:
+        async with self._manager() as manager:
+            state = await manager.aget_state(self._config)
+        proposal = Proposal(**state.interrupts[0].value) if state.interrupts else None
+        return Snapshot(state.values.get("messages", []), proposal, files_of(state.values))
+
+    async def ask(self, question: str) -> Snapshot:
+        """Asking something new drops any code that was waiting. It never runs."""
+        if not question.strip():
+            raise WorkshopError("Type a question first.")
+        if len(question) > MAX_QUESTION_LENGTH:
+            raise WorkshopError(
+                f"That is over {MAX_QUESTION_LENGTH:,} characters. Attach data as a file."
+            )
+        return await self._run({"messages": [HumanMessage(question)]})
+
+    async def decide(self, ticket: str, approved: bool) -> Snapshot:
+        """The ticket ties a click to the code that was on the screen, and to no later code."""
+        waiting = (await self.read()).proposal
+        if not waiting or waiting.ticket != ticket:
+            raise WorkshopError("That code is no longer waiting for a decision.")
+        return await self._run(Command(resume=approved))
+
+    async def attach(self, file: Path, kind: str = "table") -> Snapshot:
+        """Use this file from now on, if it can be read. No model is asked, so any model will do."""
+        require_readable(file)
+        look = ToolCall(name=FIRST_LOOK[kind], args={}, id="attached")
+        result = await use_tool(self.tools, look, {kind: str(file.resolve())})
+        if result.status == "error":
+            raise WorkshopError(text_of(result).removeprefix("Error: "))
+        shown = {"evidence": report_in(result)["evidence"]}
+        said = [
+            HumanMessage(f"Attached {file.name}"),
+            AIMessage(text_of(result), response_metadata=shown),
+        ]
+        async with self._manager() as manager:
+            update = {"messages": said, kind: str(keep_upload(file))}
+            await manager.aupdate_state(self._config, update, as_node="think")
+        return await self.read()
+
+    @property
+    def _config(self) -> dict[str, Any]:
+        return {"configurable": {"thread_id": self.thread}}
+
+    @asynccontextmanager
+    async def _manager(self) -> AsyncIterator[Any]:
+        async with open_memory() as saver:
+            yield build_manager(chat_model, self.tools, saver)
+
+    async def _run(self, given: Any) -> Snapshot:
+        async with self._manager() as manager:
+            try:
+                await manager.ainvoke(given, self._config)
+            except GraphRecursionError:
+                raise WorkshopError(
+                    "The model kept calling tools. Reword the question, or try another model."
+                ) from None
+        return await self.read()
+
+
+def new_thread() -> str:
+    return uuid4().hex
+
+
+async def latest_thread() -> str:
+    async with open_memory() as saver:
+        found = [saved.config async for saved in saver.alist(None, limit=1)]
+    return found[0]["configurable"]["thread_id"] if found else new_thread()

@@ -1,0 +1,137 @@
+"""The Gradio page. After every action it is drawn again from the saved conversation."""
+
+from collections.abc import AsyncIterator, Awaitable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from local_analyst import scripted
+from local_analyst.conversation import Conversation, latest_thread, new_thread
+from local_analyst.privacy import what_leaves
+from local_analyst.tables.cells import WORKBOOKS
+from local_analyst.toolbox import Tools
+from local_analyst.transcript import block, bubbles, visible
+from workshop import WorkshopError
+from workshop.settings import PRACTICE, read_settings
+
+SAMPLES = ["Profile the table.", *scripted.TABLE_QUESTIONS, *scripted.GRAPH_QUESTIONS]
+FILE_TYPES = [".csv", ".tsv", ".txt", *WORKBOOKS]
+WELCOME = "Try a sample question, or upload a table of your own.\n\nThe sample data is invented."
+Update = dict[Any, Any]
+
+
+def build_page(tools: Tools) -> gr.Blocks:
+    with gr.Blocks(
+        title="Local analyst", analytics_enabled=False, delete_cache=(3600, 86400)
+    ) as page:
+        thread, ticket = gr.State(""), gr.State("")
+        with gr.Row():
+            with gr.Column(scale=1, min_width=250):
+                gr.Markdown("# Local analyst")
+                about = gr.HTML(padding=False)
+                table = gr.UploadButton("Upload a table", file_types=FILE_TYPES, elem_id="table")
+                articles = gr.UploadButton(
+                    "Upload articles", file_types=FILE_TYPES, elem_id="articles"
+                )
+                gr.HTML(block("caption", "Sample questions"), padding=False)
+                samples = [gr.Button(text, size="sm", elem_classes="sample") for text in SAMPLES]
+                fresh = gr.Button("New conversation", size="md")
+            with gr.Column(scale=4):
+                chat = gr.Chatbot(
+                    elem_id="chat",
+                    show_label=False,
+                    placeholder=WELCOME,
+                    latex_delimiters=[],
+                    buttons=[],
+                    feedback_options=None,
+                )
+                with gr.Column(visible=False, elem_id="approval") as approval:
+                    code = gr.HTML(padding=False)
+                    with gr.Row():
+                        run, reject = (
+                            gr.Button("Run this code", variant="primary"),
+                            gr.Button("Reject"),
+                        )
+                box = gr.Textbox(
+                    show_label=False,
+                    placeholder="Ask about the table or the articles",
+                    submit_btn=True,
+                    autofocus=True,
+                    elem_id="question",
+                )
+
+        async def drawn(name: str, action: Awaitable[Any] | None = None) -> Update:
+            problems = []
+            try:
+                if action:
+                    await action
+            except (WorkshopError, OSError) as error:
+                problems.append({"role": "assistant", "content": block("problem", str(error))})
+            now = await Conversation(tools, name).read()
+            waiting = now.proposal
+            return {
+                thread: name,
+                ticket: waiting.ticket if waiting else "",
+                chat: gr.update(
+                    value=bubbles(now.messages) + problems, height="38vh" if waiting else "80vh"
+                ),
+                approval: gr.update(visible=bool(waiting)),
+                code: _to_approve(waiting.code, waiting.author) if waiting else "",
+                about: _about(now.files),
+            }
+
+        async def working(name: str, note: str, asked: str = "") -> Update:
+            shown = bubbles((await Conversation(tools, name).read()).messages)
+            shown += [{"role": "user", "content": block("words", asked)}] if asked else []
+            shown.append({"role": "assistant", "content": block("step", note)})
+            return {chat: shown, approval: gr.update(visible=False)}
+
+        async def ask(name: str, question: str) -> AsyncIterator[Update]:
+            yield await working(name, "Working…", question) | {box: ""}
+            yield await drawn(name, Conversation(tools, name).ask(question))
+
+        async def decide(approved: bool, name: str, shown: str) -> AsyncIterator[Update]:
+            yield await working(name, "Running…" if approved else "Working…")
+            yield await drawn(name, Conversation(tools, name).decide(shown, approved))
+
+        async def attach(kind: str, name: str, file: str) -> AsyncIterator[Update]:
+            yield await working(name, "Reading…")
+            yield await drawn(name, Conversation(tools, name).attach(Path(file), kind))
+
+        async def resume() -> Update:
+            return await drawn(await latest_thread())
+
+        async def start_again() -> Update:
+            return await drawn(new_thread())
+
+        # One action at a time, so that two never write to one conversation.
+        each: dict[str, Any] = {"concurrency_id": "analyst", "show_progress": "hidden"}
+        each |= {
+            "outputs": [thread, ticket, chat, approval, code, about, box],
+            "api_visibility": "private",
+        }
+        page.load(resume, **each)
+        fresh.click(start_again, **each)
+        box.submit(ask, [thread, box], **each)
+        for sample in samples:
+            sample.click(ask, [thread, sample], **each)
+        run.click(partial(decide, True), [thread, ticket], **each)
+        reject.click(partial(decide, False), [thread, ticket], **each)
+        table.upload(partial(attach, "table"), [thread, table], **each)
+        articles.upload(partial(attach, "articles"), [thread, articles], **each)
+    return page
+
+
+def _to_approve(code: str, author: str) -> str:
+    warning = f"This code ({author}) has not run. It can do whatever you can do on this computer."
+    return block("caption", warning) + block("source", visible(code))
+
+
+def _about(files: dict[str, str]) -> str:
+    model = read_settings().model
+    if model == PRACTICE:
+        model = "the practice model, not an LLM. Code and queries for the samples are scripted"
+    names = "\n".join(f"{kind.title()}: {Path(file).name}" for kind, file in files.items())
+    return block("about", f"Model: {model}.\n\n{what_leaves()}\n\n{names}")

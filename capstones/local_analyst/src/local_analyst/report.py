@@ -1,0 +1,37 @@
+"""What a tool gives back: words for the model, and evidence for the user."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from mcp.types import CallToolResult, TextContent
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """One piece of evidence. Rows start with their headings; a figure is its file's name."""
+
+    kind: Literal["text", "code", "rows", "figure"]
+    title: str
+    content: Any
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Code that has not run. Its ticket is good for one decision, on this code only."""
+
+    ticket: str
+    code: str
+    author: str
+
+
+@dataclass(frozen=True)
+class Report:
+    text: str
+    evidence: list[Exhibit] = field(default_factory=list)
+    proposal: Proposal | None = None
+
+    def for_mcp(self) -> CallToolResult:
+        """The adapters hand `content` to the model, and keep `structuredContent` from it."""
+        return CallToolResult(
+            content=[TextContent(type="text", text=self.text)], structuredContent=asdict(self)
+        )

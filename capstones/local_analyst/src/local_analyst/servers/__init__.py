@@ -1,0 +1,1 @@
+"""The MCP servers, each a script that speaks stdio."""

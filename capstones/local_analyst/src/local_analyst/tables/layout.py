@@ -1,0 +1,97 @@
+"""Finding the table among the first rows of a file: its separator, header and column names."""
+
+import csv
+import io
+import re
+import unicodedata
+from itertools import islice
+from statistics import multimode
+from typing import Any
+
+from workshop import WorkshopError
+
+Row = list[str]
+
+FIRST_ROWS = 60
+MAX_COLUMNS = 500
+_NUMERIC = re.compile(r"\W*\d[\d\W]*")
+_UNIT = re.compile(r"[(\[].*[)\]]|[%€$£]|°[CF]|[kmc]?[gml]|s|h|pcs|EUR|USD|GBP")
+
+
+def split_rows(text: str, separator: str, strict: bool = False) -> Any:
+    lines = io.StringIO(text, newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def find_separator(start: str) -> str:
+    """The separator that cuts most rows to one width. A comma loses ties: it may be a decimal."""
+    if declared := re.match(r'"?sep=([^\r\n])', start):
+        return declared[1]
+
+    def regularity(separator: str) -> int:
+        widths = [len(row) for row in islice(split_rows(start, separator), FIRST_ROWS) if any(row)]
+        usual = _usual(widths)
+        return widths.count(usual) if usual > 1 else 0
+
+    heading, *below = start.splitlines()[:FIRST_ROWS] or [""]
+    if "," not in heading and all(re.fullmatch(r"\s*-?[\d.]*(,\d+)?\s*", line) for line in below):
+        return ";" if "," in "".join(below) else max(",;\t", key=heading.count)  # one column
+    best = max("\t;|,", key=regularity)
+    return best if regularity(best) else ","
+
+
+def find_header(rows: list[Row]) -> int:
+    """The first full row. Titles and export details above it have fewer cells."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    if not any(filled):
+        raise WorkshopError("The file is empty.")
+    # Where most rows have gaps, the header is fuller than they are, but it is no longer.
+    length = _usual([len(row) for row in rows if any(row)])
+    named = [
+        n for n, row in zip(filled, rows, strict=True) if _is_words(row) and len(row) <= length
+    ]
+    width = max([_usual([n for n in filled if n]), *named])
+    first = next(index for index, count in enumerate(filled) if count >= width)
+    # That row may be data, under a header that leaves a name blank, as pandas does for its index.
+    for index in reversed(range(first)):
+        if not _is_words(rows[index]) or not filled[index]:
+            continue
+        lacks_only_first = filled[index] == width - 1 and not rows[index][0].strip()
+        if lacks_only_first or not _is_words(rows[first]) and filled[index] > max(1, width / 2):
+            return index
+    return first
+
+
+def _usual(counts: list[int]) -> int:
+    """The most common, and of those the largest."""
+    return max(multimode(counts), default=0)
+
+
+def _is_words(row: Row) -> bool:
+    return not any(_NUMERIC.fullmatch(cell) for cell in row)
+
+
+def is_units(row: Row, below: list[Row]) -> bool:
+    """Whether the row under the header has only such things as "kg" and "(EUR)", above numbers."""
+    cells = [cell.strip() for cell in row if cell.strip(" -")]
+    return bool(cells) and all(map(_UNIT.fullmatch, cells)) and not all(map(_is_words, below))
+
+
+def column_names(header: Row, notes: list[str]) -> Row:
+    if len(header) > MAX_COLUMNS:
+        raise WorkshopError(f"The file has {len(header)} columns. The limit is {MAX_COLUMNS}.")
+    if sum(bool(_NUMERIC.fullmatch(cell)) for cell in header) * 2 >= len(header):
+        notes.append(
+            f"The row {header[:4]} gave the column names. If it is data, add a row of names above it."
+        )
+    names: Row = []
+    for position, cell in enumerate(header, 1):
+        name = " ".join(unicodedata.normalize("NFC", cell).split()) or unnamed(position)
+        while name in names:
+            name = f"{name} ({position})"
+        names.append(name)
+    return names
+
+
+def unnamed(position: int) -> str:
+    return f"column {position}"

@@ -1,0 +1,91 @@
+"""The one way in: a file becomes a typed table, with notes on how it was read."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd  # type: ignore[import-untyped]
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
+
+from local_analyst.tables.cells import Cells, read_cells
+from local_analyst.tables.columns import tidied, typed
+from local_analyst.tables.layout import unnamed
+from local_analyst.tables.numbers import is_ambiguous, style_shown_by
+from local_analyst.tables.options import Options, chosen, how_to_set
+from workshop import WorkshopError
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    frame: pd.DataFrame
+    """Its text columns are categories, which are quick to count."""
+    notes: list[str]
+
+    def plain_frame(self) -> pd.DataFrame:
+        """With text as ordinary strings, which is what a model's code expects."""
+        return self.frame.astype(dict.fromkeys(self.frame.select_dtypes("category"), "str"))
+
+
+def read_table(file: Path, options: Options | None = None) -> Table:
+    options = options or chosen()
+    cells = read_data_cells(file, options)
+    decimal = options.decimal or _decimal_style(cells)
+    columns = {
+        name: typed(name, cells.columns[name], decimal, options.dates, cells.notes)
+        for name in cells.columns.column_names
+    }
+    return Table(file.name, pd.DataFrame(columns, copy=False), cells.notes)
+
+
+def read_data_cells(file: Path, options: Options) -> Cells:
+    """The cells without empty rows, empty unnamed columns or a closing row of totals."""
+    cells = read_cells(file, options)
+    table = _without_empty_rows(cells.columns)
+    for position, name in enumerate(table.column_names, 1):
+        if name == unnamed(position) and _blank(table[name]).all():
+            table = table.drop_columns(name)
+    if len(table) > 1 and _is_footer(last := [column[-1].as_py() for column in table.columns]):
+        cells.notes.append(f"Skipped the last row, which starts with {next(filter(None, last))!r}.")
+        table = table[:-1]
+    if not len(table):
+        raise WorkshopError(f"{file.name} has column names, but no rows of data.")
+    return Cells(table, cells.separator, cells.notes)
+
+
+def _blank(cells: pa.ChunkedArray) -> np.ndarray:
+    return pc.utf8_is_space(cells).fill_null(True).to_numpy()
+
+
+def _without_empty_rows(table: pa.Table) -> pa.Table:
+    empty = np.flatnonzero(_blank(table.column(0)))
+    for column in table.columns[1:]:
+        empty = empty[_blank(column.take(empty))] if len(empty) else empty
+    return table.filter(~np.isin(np.arange(len(table)), empty)) if len(empty) else table
+
+
+def _is_footer(row: list[str | None]) -> bool:
+    """A row with the word "Total" and otherwise only numbers, or the end of a code fence."""
+    words = [cell for cell in row if cell and re.search(r"[^\W\d]|`", cell)]
+    return len(words) == 1 and bool(re.fullmatch(r"(?i)\s*((grand )?totals?:?|```)\s*", words[0]))
+
+
+def _decimal_style(cells: Cells) -> str:
+    """As the file's own numbers show it, else as its separator suggests."""
+    step = len(cells.columns) // 300 + 1
+    some = cells.columns.take(np.arange(0, len(cells.columns), step))
+    texts = [text for column in some.columns for text in tidied(column).to_pylist() if text]
+    if cells.separator is None:  # a workbook's numbers were written out by Python
+        return "point"
+    if shown := style_shown_by(texts):
+        return shown
+    style = "comma" if cells.separator == ";" else "point"
+    doubtful = (t for t in texts if is_ambiguous(t) and ("," in t or cells.separator != ","))
+    if example := next(doubtful, None):
+        cells.notes.append(
+            f"{example} is ambiguous, and was read with a decimal {style}. "
+            f"{how_to_set('decimal')} can be point or comma."
+        )
+    return style

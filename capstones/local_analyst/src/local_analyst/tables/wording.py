@@ -1,0 +1,44 @@
+"""A profile in words, for people and for a model."""
+
+from local_analyst.tables.profile import Json
+
+HEADINGS = ["column", "type", "missing", "values"]
+
+
+def headline(name: str, found: Json) -> str:
+    return f"{name}: {found['rows']:,} rows, {len(found['columns'])} columns"
+
+
+def column_rows(found: Json) -> list[list[str]]:
+    return [[c["name"], c["type"], f"{c['missing']:,}", _values(c)] for c in found["columns"]]
+
+
+def remarks(found: Json) -> list[str]:
+    pairs = [f"{' and '.join(pair['columns'])} {pair['r']:+.2f}" for pair in found["correlations"]]
+    strongest = [f"Strongest correlations: {'; '.join(pairs[:3])}."] if pairs else []
+    return strongest + [f"Note: {note}" for note in found["notes"]]
+
+
+def as_text(name: str, found: Json, most_columns: int = 60) -> str:
+    lines = ["- {} ({}, {} missing): {}".format(*row) for row in column_rows(found)[:most_columns]]
+    if (more := len(found["columns"]) - most_columns) > 0:
+        lines.append(f"- and {more} more columns")
+    return "\n".join([headline(name, found), *lines, *remarks(found)[:20]])
+
+
+def _values(column: Json) -> str:
+    if column["type"] == "number":
+        low, high, mean, median = (_short(column[key]) for key in ("min", "max", "mean", "median"))
+        return f"{low} to {high}, mean {mean}, median {median}, {column['outliers']:,} outliers"
+    if column["type"] == "date":
+        return f"{column['min']} to {column['max']}"
+    if column["type"] == "empty":
+        return "none"
+    top = ", ".join(f"{seen['value'][:40]!r} ({seen['count']:,})" for seen in column["top"])
+    return f"{column['distinct']:,} different, most often {top}"
+
+
+def _short(number: float | None) -> str:
+    if number is None:
+        return "too large"
+    return f"{number:,.0f}" if 1e4 <= abs(number) < 1e15 else f"{number:.4g}"

@@ -1,0 +1,67 @@
+"""A conversation as chat bubbles. Whatever a user, file or model wrote stays text."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage
+
+from local_analyst.manager import report_in
+from local_analyst.places import folder
+from local_analyst.report import Exhibit
+from workshop.models.message_text import signature, text_of
+
+Bubble = dict[str, Any]
+
+
+def bubbles(messages: Sequence[BaseMessage]) -> list[Bubble]:
+    return [
+        {"role": "user" if message.type == "human" else "assistant", "content": content}
+        for message in messages
+        for content in _contents(message)
+    ]
+
+
+def _contents(message: BaseMessage) -> Iterator[Any]:
+    evidence = (report_in(message) or message.response_metadata).get("evidence")
+    if evidence:
+        yield from (_exhibit(Exhibit(**exhibit)) for exhibit in evidence)
+    elif message.type == "tool":
+        if evidence is None and getattr(message, "status", "") != "error":
+            yield block("step", f"→ {text_of(message)[:600]}")
+    elif text := text_of(message).strip():
+        yield block("words", text)
+    if isinstance(message, AIMessage):
+        yield from (block("step", signature(c["name"], c["args"])) for c in message.tool_calls)
+
+
+def _exhibit(exhibit: Exhibit) -> Any:
+    if exhibit.kind == "figure":
+        file = folder("figures") / exhibit.content
+        if not file.is_file():
+            return block("step", "This chart was deleted.")
+        return {"path": str(file), "alt_text": exhibit.title}
+    title = block("caption", exhibit.title) if exhibit.title else ""
+    if exhibit.kind != "rows":
+        return title + block("source" if exhibit.kind == "code" else "words", exhibit.content)
+    rows = [
+        "".join(f"<{tag}>{_escaped('' if cell is None else cell)}</{tag}>" for cell in row)
+        for number, row in enumerate(exhibit.content)
+        for tag in ["td" if number else "th"]
+    ]
+    return f'{title}<div class="rows"><table><tr>{"</tr><tr>".join(rows)}</tr></table></div>'
+
+
+def block(style: str, text: str) -> str:
+    return f'<div class="{style}">{_escaped(text)}</div>'
+
+
+def _escaped(value: object) -> str:
+    # On one line, because Markdown would start again after an empty one, images and all.
+    return re.sub(r"\r\n?|[\n\u2028\u2029]", "&#10;", html.escape(str(value)))
+
+
+def visible(code: str) -> str:
+    """Code with its invisible characters spelled out: they can make it read as other code."""
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in code)
