@@ -7,7 +7,7 @@ from a2a.client import ClientConfig, create_client
 from a2a.helpers import new_text_message
 from a2a.types import CancelTaskRequest, GetTaskRequest, Role, SendMessageRequest, TaskState
 
-from workshop import WorkshopError, connect, start
+from workshop import WorkshopError, connect, script, start
 
 ODD_AGENT = Path(__file__).parents[1] / "support/odd_agent.py"
 
@@ -58,3 +58,13 @@ async def test_get_cancel_and_a_kill_in_mid_task():
     assert await asking == "Error: The Odd Agent agent did not answer."
     with pytest.raises(WorkshopError, match="Is it running"):
         await connect(server.url)
+
+
+async def test_status_lines_reach_the_caller_in_order_before_the_answer():
+    remote = await connect((await start(script("06_a2a/math_agent.py"))).url)
+    heard, loop = [], asyncio.get_running_loop()
+    answer = await remote.ask(
+        "What is (3 + 5) * 12?",
+        on_status=lambda line: heard.append((line.partition("(")[0], asyncio.get_running_loop())),
+    )
+    assert (answer.text, heard) == ("96", [("add", loop), ("multiply", loop)])

@@ -4,6 +4,8 @@ import asyncio
 import os
 import re
 import time
+from collections.abc import Callable
+from contextvars import copy_context
 from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Annotated, Any
@@ -12,7 +14,7 @@ from urllib.parse import urlsplit
 import httpx
 from a2a.client import A2ACardResolver, Client, ClientCallContext, ClientConfig, create_client
 from a2a.helpers import new_text_message
-from a2a.types import AgentCard, Role, SendMessageRequest, StreamResponse
+from a2a.types import AgentCard, Role, SendMessageRequest, StreamResponse, TaskState
 from a2a.utils.errors import A2AError
 from google.protobuf.json_format import MessageToDict
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
@@ -41,15 +43,29 @@ class RemoteAgent:
         return f"<remote agent {self.card.name}>"
 
     async def ask(
-        self, text: str, *, context_id: str | None = None, task_id: str | None = None
+        self,
+        text: str,
+        *,
+        context_id: str | None = None,
+        task_id: str | None = None,
+        on_status: Callable[[str], object] | None = None,
     ) -> Answer:
-        """Send a task, or with `task_id` an answer to the agent's question, and await the end."""
+        """Send a task, or with `task_id` an answer to the agent's question, and await the end.
+
+        `on_status` is called, on the caller's own loop, with what the agent says while it works.
+        """
+        loop, variables = asyncio.get_running_loop(), copy_context()
+
+        def heard(line: str) -> None:
+            if on_status:
+                loop.call_soon_threadsafe(on_status, line, context=variables)
+
         request = SendMessageRequest(
             message=new_text_message(text, None, context_id, task_id, Role.ROLE_USER)
         )
         with remote_call(self.tool_name, "A2A", {"task": text}) as span:
             try:
-                events = await in_background(self._send(request))
+                events = await in_background(self._send(request, heard))
             except (A2AError, httpx.HTTPError) as error:
                 trouble = f"The {self.card.name} agent {_trouble(error)}."
                 spans.set_output(span, trouble, failed=True)
@@ -62,16 +78,21 @@ class RemoteAgent:
             spans.set_output(span, answer.text, failed=answer.state in ("failed", "rejected"))
             return answer
 
-    async def _send(self, request: SendMessageRequest) -> list[StreamResponse]:
+    async def _send(
+        self, request: SendMessageRequest, heard: Callable[[str], None]
+    ) -> list[StreamResponse]:
         context = ClientCallContext(service_parameters={**self._headers, **_trace_headers()})
         deadline = time.monotonic() + float(os.environ.get(RESTART_VARIABLE, 0))
         events: list[StreamResponse] = []
         while True:
             try:
                 async for event in self._client.send_message(request, context=context):
+                    status = event.status_update.status
+                    said = text_in(status.message.parts)
                     if "notice" in event.status_update.metadata:
-                        said = text_in(event.status_update.status.message.parts)
                         notice(f"In the {self.card.name} agent: {said}")
+                    elif said and status.state == TaskState.TASK_STATE_WORKING:
+                        heard(said)
                     events.append(event)
                 return events
             except A2AError as error:

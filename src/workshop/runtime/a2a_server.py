@@ -53,22 +53,25 @@ def serve_agent(
         inside = await built if inspect.isawaitable(built) else built
         if not isinstance(inside, Runnable | AgentExecutor):
             raise WorkshopError(f"{build.__name__} must return an agent, not {inside!r}.")
-        executor = inside if isinstance(inside, AgentExecutor) else Door(inside, card.name)
-        card.supported_interfaces.append(
-            AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
-        )
         if asked_binding().token:
             card.security_schemes["bearer"].http_auth_security_scheme.scheme = "Bearer"
             card.security_requirements.add().schemes["bearer"].SetInParent()
-        options = {"task_store": RecentTasks(), "validate_input_modes": True, **handler_options}
-        handler = DefaultRequestHandler(
-            agent_executor=TracedExecutor(executor, card.name), agent_card=card, **options
-        )
-        return Starlette(
-            routes=[*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")]
-        )
+        return agent_app(card, inside, url, **handler_options)
 
     serve_built(build_app)
+
+
+def agent_app(card: AgentCard, inside: Servable, url: str, **handler_options: Any) -> Starlette:
+    """One agent's routes, to be reached at `url`. A server can mount several side by side."""
+    executor = inside if isinstance(inside, AgentExecutor) else Door(inside, card.name)
+    card.supported_interfaces.append(
+        AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
+    )
+    options = {"task_store": RecentTasks(), "validate_input_modes": True, **handler_options}
+    handler = DefaultRequestHandler(
+        agent_executor=TracedExecutor(executor, card.name), agent_card=card, **options
+    )
+    return Starlette(routes=[*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")])
 
 
 class RecentTasks(InMemoryTaskStore):
