@@ -1,1 +1,1 @@
-"""A company scout: a production-shaped team of agents on MCP and A2A."""
+"""A company scout: a team of agents on A2A, over sources on MCP."""

@@ -1,0 +1,142 @@
+"""The hub. Every request takes the same four steps: screen, route, work, verify."""
+
+import asyncio
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from a2a.types import AgentSkill
+from langgraph.graph import START, StateGraph
+
+from company_scout.agents import routing
+from company_scout.agents.door import Agent, Question, Refusal, Skill
+from company_scout.agents.hub import Hub, number_calls
+from company_scout.agents.office import Office
+from company_scout.agents.status import report
+from company_scout.agents.vetting import vet, vet_the_rest
+from company_scout.llm import Misbehaved
+from company_scout.replies import Reply, Verdict, in_words
+
+OWN_SKILLS = [
+    AgentSkill(
+        id="scout",
+        description="Find companies that fit the acquirer: research every new one, then rank.",
+        tags=["find", "scout", "batch", "research all", "research every", "go on", "continue"],
+    ),
+    AgentSkill(
+        id="research",
+        description="Research one company afresh.",
+        tags=["one-company", "research", "look up", "investigate", "refresh", "update"],
+    ),
+]
+"""The two jobs that need several agents in turn."""
+
+
+@dataclass
+class Request:
+    text: str
+    skill: str = ""
+    company: str | None = None
+    reply: str = ""
+
+
+@dataclass
+class Coordinator:
+    office: Office
+    hub: Hub
+    one_batch: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def screen(self, request: Request) -> None:
+        verdict = await self.hub.ask("screen", request.text)
+        if not (isinstance(verdict, Verdict) and verdict.yes):  # anything but a clear yes is a no
+            raise Refusal(verdict.reason if isinstance(verdict, Verdict) else in_words(verdict))
+
+    async def route(self, request: Request) -> dict[str, Any]:
+        catalogue, skills = self.office.catalogue, await self._skills()
+        if new := routing.new_company_in(request.text):
+            company: str | None = catalogue.add([new])[0]
+        else:
+            if not catalogue.stages():
+                await self.hub.ask("discover")
+            company = routing.company_in(request.text, catalogue.stages())
+        skill = await self._choose(request.text, company, list(skills.values()))
+        if skill is None and company:
+            raise Question(
+                f"What would you like for {company}? I can research it, score it, draft an "
+                "approach, or find who shares its clients."
+            )
+        if skill is None:
+            menu = "\n".join(f"- {one.description}" for one in skills.values())
+            raise Question(f"What would you like? This is what the team can do:\n{menu}")
+        if "one-company" in skills[skill].tags and not company:
+            raise Question(
+                "Which company? Give a name from the catalogue, or a new company's web address."
+            )
+        return {"skill": skill, "company": company}
+
+    async def work(self, request: Request) -> dict[str, str]:
+        office, hub, company = self.office, self.hub, request.company
+        if request.skill == "scout":
+            async with self.one_batch:
+                said = [await hub.ask("discover"), await vet_the_rest(office, hub)]
+            return {"reply": "\n".join(map(in_words, [*said, await hub.ask("rank")]))}
+        skill = "describe" if request.skill == "research" else request.skill
+        offer = (await hub.everyone_with(skill))[0]
+        if company and "one-company" in offer.skill.tags:
+            afresh = request.skill == "research"
+            if afresh or office.catalogue.company(company).stage != "checked":
+                await vet(office, hub, company, afresh)
+        own_words = "request" in offer.skill.tags or not offer.takes_orders
+        return {"reply": in_words(await offer.ask(request.text if own_words else company or ""))}
+
+    async def verify(self, request: Request) -> dict[str, str]:
+        about_one = {"one-company", "any-company"} & {*(await self._skills())[request.skill].tags}
+        company = request.company if about_one else None
+        exchange = {"request": request.text, "company": company, "reply": request.reply}
+        verdict = await self.hub.ask("answers", json.dumps(exchange, ensure_ascii=False))
+        notes = [f"The {name} agent did not answer, and had no say." for name in self.hub.absent]
+        if not (isinstance(verdict, Verdict) and verdict.yes):
+            why = verdict.reason if isinstance(verdict, Verdict) else "Its verdict was unclear."
+            notes.append(f"The check agent doubts that this answers your request. {why}")
+        return {"reply": "\n\n".join([request.reply, *notes]).strip()}
+
+    async def _skills(self) -> dict[str, AgentSkill]:
+        skills = [*OWN_SKILLS, *(offer.skill for offer in await self.hub.offers())]
+        return {skill.id: skill for skill in skills if "internal" not in skill.tags}
+
+    async def _choose(self, text: str, company: str | None, skills: list[AgentSkill]) -> str | None:
+        if company and routing.words_of(text) in routing.words_of(company):
+            return None  # a bare name: even a model could only guess
+        if llm := self.office.llm():
+            try:
+                return await routing.skill_by_model(llm, text, skills)
+            except Misbehaved as error:
+                report(f"Routing by rules, because {error}")
+        # After a question, the user's newest line may be a whole new request.
+        chosen = (routing.skill_by_rules(line, company, skills) for line in text.splitlines())
+        return next(filter(None, chosen), None)
+
+
+async def build(office: Office) -> Agent:
+    hub = Hub("coordinator", {name: office.address_of(name) for name in office.config.agents})
+    steps = Coordinator(office, hub)
+    graph: Any = StateGraph(Request)
+    graph.add_sequence([steps.screen, steps.route, steps.work, steps.verify])
+    workflow = graph.add_edge(START, "screen").compile().with_config(recursion_limit=10)
+
+    async def serve(text: str) -> Reply:
+        number_calls()
+        done = await workflow.ainvoke(Request(text))
+        return {"text": done["reply"], "company": done["company"], "skill": done["skill"]}
+
+    async def vet_afresh(name: str) -> Reply:
+        return (await vet(office, hub, name, afresh=True, quietly=True)).model_dump()
+
+    return Agent(
+        "coordinator",
+        "Finds, researches and scores companies for an acquirer, and drafts an approach.",
+        [
+            Skill("request", "Any request about companies, in plain words.", serve, ["companies"]),
+            Skill("vet", "Research and check the named company again.", vet_afresh),
+        ],
+    )

@@ -1,0 +1,113 @@
+"""What an agent is here (a name and some skills), and the A2A door that they all share.
+
+A message is an order, `skill: argument`. Any other text goes to the agent's first skill.
+"""
+
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from a2a.helpers import get_message_text, new_task, new_text_part
+from a2a.server.agent_execution import AgentExecutor, RequestContext
+from a2a.server.events import EventQueue
+from a2a.server.tasks import TaskUpdater
+from a2a.types import AgentSkill, Message, Role, TaskState
+from starlette.applications import Starlette
+
+from company_scout.agents import status
+from company_scout.agents.hub import ORDERS, conversation
+from company_scout.agents.labels import name_this_server
+from company_scout.replies import Reply, write_reply
+from workshop.errors import WorkshopError, describe
+from workshop.runtime.a2a_server import agent_app, agent_card
+
+logger = logging.getLogger(__name__)
+
+
+class Question(Exception):
+    """The agent cannot go on until the user says more."""
+
+
+class Refusal(Exception):
+    """The agent will not do this."""
+
+
+@dataclass(frozen=True)
+class Skill:
+    id: str
+    description: str
+    run: Callable[[str], Awaitable[Reply]]
+    tags: Sequence[str] = ("internal",)
+    """The words that route a request here, and the marks that routing.py explains."""
+
+
+@dataclass(frozen=True)
+class Agent:
+    name: str
+    description: str
+    skills: Sequence[Skill]
+
+    def app(self, url: str) -> Starlette:
+        skills = [
+            AgentSkill(id=skill.id, name=skill.id, description=skill.description, tags=skill.tags)
+            for skill in self.skills
+        ]
+        card = agent_card(self.name, self.description, skills)
+        card.default_output_modes.append("application/json")
+        card.capabilities.extensions.add(uri=ORDERS, description="Takes `skill: argument`.")
+        return agent_app(card, _Door(self), url)
+
+
+class _Door(AgentExecutor):
+    def __init__(self, agent: Agent) -> None:
+        self.agent, self.redis = agent, status.redis_client()
+
+    async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
+        task = TaskUpdater(event_queue, str(context.task_id), str(context.context_id))
+        if context.current_task is None and context.message:
+            submitted = TaskState.TASK_STATE_SUBMITTED
+            await event_queue.enqueue_event(
+                new_task(task.task_id, task.context_id, submitted, history=[context.message])
+            )
+        name_this_server(self.agent.name)
+        conversation.set(task.context_id)
+
+        def say(text: str) -> Message:
+            return task.new_agent_message([new_text_part(text)])
+
+        async def over_a2a(line: str) -> None:
+            await task.update_status(TaskState.TASK_STATE_WORKING, say(line))
+
+        try:
+            async with status.publishing(task.context_id, self.redis, over_a2a):
+                skill, argument = self._order(context)
+                reply = await skill.run(argument)
+        except Question as question:
+            await task.requires_input(say(str(question)))
+        except Refusal as refusal:
+            await task.reject(say(str(refusal)))
+        except Exception as error:
+            if not isinstance(error, WorkshopError):
+                logger.exception("The task failed")
+            await task.failed(say(describe(error)))
+        else:
+            kind = "application/json" if isinstance(reply, dict | list) else "text/plain"
+            await task.add_artifact([new_text_part(write_reply(reply), kind)], name="reply")
+            await task.complete()
+
+    async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
+        await TaskUpdater(event_queue, str(context.task_id), str(context.context_id)).cancel()
+
+    def _order(self, context: RequestContext) -> tuple[Skill, str]:
+        """An answer to our question comes with what was said before it, the newest first."""
+        history = context.current_task.history if context.current_task else []
+        earlier = [get_message_text(one) for one in reversed(history) if one.role == Role.ROLE_USER]
+        orders = [self._split(text) for text in dict.fromkeys([context.get_user_input(), *earlier])]
+        return orders[0][0], "\n".join(argument for _, argument in orders[:3])
+
+    def _split(self, text: str) -> tuple[Skill, str]:
+        name, colon, argument = text.partition(":")
+        for skill in self.agent.skills:
+            if colon and skill.id == name:
+                return skill, argument.strip()
+        return self.agent.skills[0], text.strip()

@@ -1,0 +1,83 @@
+"""The calling side of A2A: finding agents by the skills on their cards, and giving orders."""
+
+import itertools
+from collections.abc import Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from a2a.types import AgentSkill
+
+from company_scout.agents.labels import labelled_call
+from company_scout.agents.status import report
+from company_scout.replies import Reply, read_reply
+from workshop.errors import WorkshopError
+from workshop.runtime.a2a_client import RemoteAgent, connect
+
+ORDERS = "urn:company-scout:orders:1"
+"""The A2A extension by which a card says that its agent takes `skill: argument`."""
+
+conversation: ContextVar[str | None] = ContextVar("conversation", default=None)
+"""The A2A context id, passed down so that every agent's status lines reach the same page."""
+
+_calls: ContextVar[Iterator[int]] = ContextVar("calls")
+
+
+def number_calls() -> None:
+    """Number this request's calls in its trace, from 1."""
+    _calls.set(itertools.count(1))
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One skill of one agent."""
+
+    caller: str
+    agent: RemoteAgent
+    skill: AgentSkill
+
+    @property
+    def takes_orders(self) -> bool:
+        return any(one.uri == ORDERS for one in self.agent.card.capabilities.extensions)
+
+    async def ask(self, argument: str, quietly: bool = False) -> Reply:
+        text = f"{self.skill.id}: {argument}" if self.takes_orders else argument
+        name, calls = self.agent.card.name, _calls.get(None)
+        label = f"{next(calls):02} {name}" if calls else name
+        # Another team's agent may put anything in its status updates, its reasoning included.
+        heard = report if self.takes_orders and not quietly else None
+        with labelled_call(self.caller, self.agent.tool_name, {"task": text}, label):
+            answer = await self.agent.ask(
+                text, context_id=None if quietly else conversation.get(), on_status=heard
+            )
+        if answer.state != "completed":
+            raise WorkshopError(f"The {name} agent could not finish. {answer.text}")
+        return read_reply(answer.text)
+
+
+class Hub:
+    def __init__(self, caller: str, addresses: dict[str, str]) -> None:
+        self.caller, self.addresses = caller, addresses
+        self._agents: dict[str, RemoteAgent] = {}
+
+    @property
+    def absent(self) -> list[str]:
+        return [name for name in self.addresses if name not in self._agents]
+
+    async def offers(self) -> list[Offer]:
+        """Every skill on every card. An agent that was absent is tried again."""
+        for name in self.absent:
+            try:
+                self._agents[name] = await connect(self.addresses[name])
+            except WorkshopError:
+                report(f"The {name} agent does not answer")
+        agents = [self._agents[name] for name in self.addresses if name in self._agents]
+        return [Offer(self.caller, agent, skill) for agent in agents for skill in agent.card.skills]
+
+    async def everyone_with(self, skill: str) -> list[Offer]:
+        offers = [offer for offer in await self.offers() if offer.skill.id == skill]
+        if not offers:
+            raise WorkshopError(f"No agent that answers has the skill {skill!r}. See team.toml.")
+        return offers
+
+    async def ask(self, skill: str, argument: str = "", quietly: bool = False) -> Reply:
+        return await (await self.everyone_with(skill))[0].ask(argument, quietly)

@@ -1,0 +1,88 @@
+"""The outreach agent. It drafts from sourced facts, and has no means of sending anything."""
+
+import re
+from dataclasses import dataclass
+
+from company_scout.agents.door import Agent, Skill
+from company_scout.agents.office import Office
+from company_scout.agents.status import report
+from company_scout.company import Company
+from company_scout.facts import Fact
+from company_scout.llm import Llm, Misbehaved
+from company_scout.replies import Reply
+from company_scout.score import Acquirer, read_acquirer
+
+PROMPT = """Reword this first letter from an acquirer so that it reads warmly and naturally. Add no
+fact, name, number or address. Keep each mark such as [1] beside its fact. Reply with the letter."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    letter: str
+    facts: list[Fact]
+    """The mark [1] in the letter stands for the first of these."""
+
+
+def draft(company: Company, acquirer: Acquirer) -> Draft | None:
+    """Only what is safe to say to their face: nothing flagged, disputed or merely claimed."""
+    facts: list[Fact] = []
+
+    def cite(fact: Fact) -> str:
+        facts.append(fact)
+        return f"{fact.value} [{len(facts)}]"
+
+    leaders = company.named("leader")
+    greeting = f"Dear {cite(leaders[0])}," if leaders else f"Dear {company.name} team,"
+    noticed = []
+    for field, words in (("founded", "You started in {}."), ("staff", "You are now a team of {}.")):
+        figure = company.figure(field)
+        if figure and not figure.conflicting and not company.doubts(field):
+            noticed.append(words.format(cite(figure.agreeing[0])))
+    best = max(company.claims("service"), key=lambda claim: len(claim.clients), default=None)
+    if best and best.clients:
+        story = next(fact for fact in company.said("client") if fact.value == best.clients[0])
+        noticed.append(f"We noticed your work in {cite(best.fact)} for {cite(story)}.")
+    if not noticed:
+        return None
+    paragraphs = [
+        greeting,
+        f"I am writing from {acquirer.name} about {company.name}. {' '.join(noticed)}",
+        f"{acquirer.pitch} Would you be open to a short conversation?".strip(),
+        f"{acquirer.sender}\n{acquirer.name}",
+    ]
+    return Draft("\n\n".join(paragraphs), facts)
+
+
+async def reworded(llm: Llm, letter: str) -> str:
+    """The model's wording, unless it has brought in a number, a name or an address."""
+    reply = await llm.ask(PROMPT, letter)
+    marks = re.compile(r"\[\d+\]")
+    if not isinstance(reply, str) or set(marks.findall(reply)) != set(marks.findall(letter)):
+        raise Misbehaved("lost the marks that cite the sources")
+    specifics = re.findall(r"\d+|\S+@\S+|https?:\S+|(?<=[\w,] )[A-Z]\w+", reply)
+    known = set(re.findall(r"\w+", letter.casefold())) | set(letter.casefold().split())
+    if added := [word for word in specifics if word.casefold() not in known]:
+        raise Misbehaved(f"added {added[0][:40]!r}, which no source gives")
+    return reply
+
+
+async def build(office: Office) -> Agent:
+    async def approach(name: str) -> Reply:
+        company = office.catalogue.company(name)
+        report(f"Drafting an approach to {company.name}")
+        if not (made := draft(company, read_acquirer(office.folder))):
+            return f"I know too little about {company.name} to write to them without guessing."
+        letter, how = made.letter, "from a template"
+        if llm := office.llm():
+            try:
+                letter, how = await reworded(llm, letter), f"worded by {llm.name}"
+            except Misbehaved as error:
+                how = f"from a template, because {error}"
+            office.catalogue.spend(company.name, llm.spent)
+        sources = [f"[{n}] {fact.url} ({fact.date})" for n, fact in enumerate(made.facts, 1)]
+        head = f"A draft to {company.name}, {how}. Nothing is sent."
+        return "\n\n".join([head, letter, "\n".join(sources)])
+
+    tags = ["one-company", "draft", "approach", "outreach", "write", "email", "letter"]
+    skill = Skill("draft", "Draft an approach to one company.", approach, tags)
+    return Agent("outreach", "Drafts a first letter from sourced facts.", [skill])

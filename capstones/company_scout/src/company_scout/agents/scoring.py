@@ -1,0 +1,59 @@
+"""The scoring agent. It reads acquirer.toml afresh each time, so an edit needs no restart."""
+
+from dataclasses import asdict
+
+from company_scout.agents.door import Agent, Skill
+from company_scout.agents.office import Office
+from company_scout.agents.status import report
+from company_scout.replies import Reply
+from company_scout.score import read_acquirer, score
+from company_scout.scorecard import caveats
+
+BEST = 5
+
+
+async def build(office: Office) -> Agent:
+    async def score_one(name: str) -> Reply:
+        company, acquirer = office.catalogue.company(name), read_acquirer(office.folder)
+        report(f"Scoring {company.name}")
+        result = score(company, acquirer)
+        lines = [
+            f"{company.name} scores {result.points:g} of {result.out_of:g} for {acquirer.name}.",
+            *(f"- {x.criterion}, {x.points:g} of {x.out_of:g}: {x.reason}" for x in result.lines),
+            *caveats(company),
+        ]
+        return {"text": "\n".join(lines), **asdict(result)}
+
+    async def rank(_: str) -> Reply:
+        acquirer = read_acquirer(office.folder)
+        checked = [one for one in office.catalogue.companies() if one.stage == "checked"]
+        if not checked:
+            return "Nothing is researched yet. Ask me to find companies that fit."
+        report(f"Ranking {len(checked)} companies")
+        scored = sorted(((score(c, acquirer), c) for c in checked), key=lambda x: -x[0].points)
+        lines = [
+            f"{place}. {company.name}: {result.points:g} of {result.out_of:g}"
+            + " (partial)" * bool(company.problems)
+            + " (flagged)" * bool(company.flags)
+            for place, (result, company) in enumerate(scored[:BEST], 1)
+        ]
+        return "\n".join([f"The best fits for {acquirer.name}, of {len(checked)}:", *lines])
+
+    return Agent(
+        "scoring",
+        "Scores companies against the acquirer's profile.",
+        [
+            Skill(
+                "score",
+                "Score one company, and explain each point.",
+                score_one,
+                ["one-company", "score", "rate", "fit", "match", "scorecard"],
+            ),
+            Skill(
+                "rank",
+                "Rank the companies that are already researched.",
+                rank,
+                ["rank", "ranking", "best", "top", "shortlist", "companies fit"],
+            ),
+        ],
+    )

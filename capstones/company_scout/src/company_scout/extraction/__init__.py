@@ -1,0 +1,1 @@
+"""From a page's text to facts, by rules or by an LLM."""

@@ -1,0 +1,49 @@
+"""The scout's one way to use a model: a question, no tools, and a count of what it cost.
+
+The practice model cannot read prose, so with it every job is done by rules, and says so.
+"""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import workshop
+from company_scout.config import Prices
+from company_scout.facts import Usage
+from company_scout.replies import Reply, read_reply
+from workshop.errors import WorkshopError, describe
+from workshop.settings import PRACTICE, read_settings
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+
+class Misbehaved(WorkshopError):
+    """The model failed at a job, which its caller then does by rules."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"the model {what}")
+
+
+@dataclass
+class Llm:
+    name: str
+    model: "BaseChatModel"
+    prices: Prices = field(default_factory=Prices)
+    spent: Usage = field(default_factory=Usage)
+
+    async def ask(self, job: str, material: str) -> Reply:
+        self.spent += Usage(calls=1)
+        try:
+            reply = await self.model.ainvoke([("system", job), ("user", material)])
+        except Exception as error:  # each provider has errors of its own
+            raise Misbehaved(f"failed: {describe(error).rstrip('.')}") from error
+        if used := reply.usage_metadata:
+            cost = used["input_tokens"] * self.prices.input
+            cost += used["output_tokens"] * self.prices.output
+            self.spent += Usage(tokens=used["total_tokens"], dollars=cost / 1_000_000)
+        return read_reply(reply.text)
+
+
+def configured_llm(prices: Prices) -> Llm | None:
+    name = read_settings().model
+    return None if name == PRACTICE else Llm(name, workshop.chat_model(), prices)

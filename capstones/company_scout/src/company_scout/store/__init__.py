@@ -1,0 +1,1 @@
+"""The SQLite catalogue, and the graph that is drawn from it."""

@@ -1,0 +1,45 @@
+"""Reading a file that the user edits, with errors that name the place."""
+
+import tomllib
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from workshop.errors import WorkshopError
+
+VERSION = 1
+
+
+class Table(BaseModel):
+    """A mistyped key is an error, not a setting that is silently ignored."""
+
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
+
+
+T = TypeVar("T", bound=Table)
+
+
+def read_toml(path: Path, shape: type[T]) -> T:
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise WorkshopError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise WorkshopError(f"{path.name} is not valid TOML: {error}.") from None
+    if (version := values.pop("version", VERSION)) != VERSION:
+        raise WorkshopError(
+            f"{path.name} has version {version!r}, and this scout reads version {VERSION}."
+        )
+    try:
+        return shape.model_validate(values)
+    except ValidationError as error:
+        raise WorkshopError(f"{path.name}: {explain(error)}.") from None
+
+
+def explain(error: ValidationError) -> str:
+    faults = [
+        (".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, "))
+        for fault in error.errors()[:3]
+    ]
+    return "; ".join(f"{place}: {what}" if place else what for place, what in faults)

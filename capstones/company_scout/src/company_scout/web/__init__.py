@@ -1,0 +1,1 @@
+"""The page and its API: an A2A client of the coordinator."""

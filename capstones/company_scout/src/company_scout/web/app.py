@@ -1,0 +1,117 @@
+"""The web app. ROUTES, at the end, is the whole of its surface."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import httpx
+from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
+from sse_starlette import EventSourceResponse
+from starlette.types import ASGIApp
+
+from company_scout.agents.status import redis_client
+from company_scout.score import read_acquirer
+from company_scout.scorecard import row, scorecard
+from company_scout.team import Team
+from company_scout.web.chat import Turn, events
+from company_scout.web.export import as_csv
+from company_scout.web.guard import COOKIE, POLICY, admit
+from workshop.errors import WorkshopError
+from workshop.runtime.access import protected
+from workshop.settings import PRACTICE, read_settings
+
+STATIC = Path(__file__).with_name("static")
+# Stated here because Windows takes types from its registry, where .js is often plain text.
+TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+SEARCHED = ("name", "website", "leader", "service", "industry", "client", "partner")
+
+
+def static(name: str = "index.html") -> Response:
+    if name not in [file.name for file in STATIC.iterdir()]:
+        raise HTTPException(404)
+    return FileResponse(STATIC / name, media_type=TYPES[Path(name).suffix], headers=POLICY)
+
+
+def sign_in(request: Request, response: Response) -> None:
+    """Trades the token for a cookie, so that plain links such as the export work."""
+    token, secure = request.app.state.token or "", request.url.scheme == "https"
+    response.set_cookie(COOKIE, token, httponly=True, samesite="strict", secure=secure)
+
+
+def about(request: Request) -> dict[str, Any]:
+    team, model = _team(request), read_settings().model
+    return {
+        "acquirer": read_acquirer(team.folder).name,
+        "invented": bool(team.sample),
+        "model": None if model == PRACTICE else model,
+    }
+
+
+async def chat(request: Request, turn: Turn) -> Response:
+    return EventSourceResponse(events(_team(request).coordinator, request.app.state.redis, turn))
+
+
+def companies(request: Request, q: str = "") -> list[dict[str, Any]]:
+    team = _team(request)
+    acquirer = read_acquirer(team.folder)
+    rows = [row(company, acquirer) for company in team.catalogue.companies()]
+    found = [one for one in rows if all(word in _searched(one) for word in q.casefold().split())]
+    return sorted(found, key=lambda one: (one["score"] is None, -(one["score"] or 0)))
+
+
+def company(request: Request, name: str) -> dict[str, Any]:
+    team = _team(request)
+    if name not in team.catalogue.stages():
+        raise HTTPException(404, "The catalogue has no such company.")
+    card = scorecard(team.catalogue.company(name), read_acquirer(team.folder))
+    return {**card, "changes": team.catalogue.changes(name)}
+
+
+def export(request: Request, q: str = "") -> Response:
+    headers = {"Content-Disposition": 'attachment; filename="companies.csv"'}
+    return Response(as_csv(companies(request, q)), media_type="text/csv", headers=headers)
+
+
+def invented_page(request: Request, host: str, path: str = "") -> Response:
+    """A browser cannot reach the invented web by itself. Its pages are shown with scripts off."""
+    sample = _team(request).sample
+    if not (sample and host.isascii() and host.isprintable() and path.isprintable()):
+        raise HTTPException(404)
+    page = httpx.get(f"{sample}/{path}", headers={"Host": host}, trust_env=False)
+    html = page.text.replace('href="/', f'href="/invented/{httpx.URL(host=host).host}/')
+    sandbox = {**POLICY, "Content-Security-Policy": "sandbox; default-src 'none'"}
+    return HTMLResponse(html, page.status_code, sandbox)
+
+
+def _team(request: Request) -> Team:
+    return request.app.state.team
+
+
+def _searched(one: dict[str, Any]) -> str:
+    values = (one[key] if isinstance(one[key], list) else [one[key]] for key in SEARCHED)
+    return " ".join(text for texts in values for text in texts).casefold()
+
+
+OPEN: list[Any] = []
+GUARDED = [Depends(admit)]
+ROUTES: list[tuple[str, str, Callable[..., Any], list[Any]]] = [
+    ("GET", "/", static, OPEN),
+    ("GET", "/static/{name}", static, OPEN),
+    ("POST", "/api/sign-in", sign_in, GUARDED),
+    ("GET", "/api/about", about, GUARDED),
+    ("POST", "/api/chat", chat, GUARDED),
+    ("GET", "/api/companies", companies, GUARDED),
+    ("GET", "/api/company", company, GUARDED),
+    ("GET", "/api/export.csv", export, GUARDED),
+    ("GET", "/invented/{host}/{path:path}", invented_page, GUARDED),
+]
+
+
+def build_app(team: Team, token: str | None) -> ASGIApp:
+    app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from the internet
+    app.state.team, app.state.token, app.state.redis = team, token, redis_client()
+    for method, path, handler, guards in ROUTES:
+        app.add_api_route(path, handler, methods=[method], dependencies=guards)
+    app.add_exception_handler(WorkshopError, lambda _, e: JSONResponse({"detail": str(e)}, 500))
+    return protected(app, token=None)  # for its limit on a request's size

@@ -1,0 +1,67 @@
+"""One chat turn as server-sent events: status lines while the team works, then the reply."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from uuid import uuid4
+
+from pydantic import BaseModel, Field
+from redis.asyncio import Redis
+
+from company_scout.agents.status import subscribed
+from company_scout.replies import in_words, read_reply
+from workshop.errors import WorkshopError
+from workshop.runtime.a2a_answer import Answer
+from workshop.runtime.a2a_client import RemoteAgent
+
+
+class Turn(BaseModel):
+    text: str
+    task: str | None = Field(default=None, max_length=100)
+    """With `conversation`, from a reply that was a question."""
+    conversation: str | None = Field(default=None, max_length=100)
+
+
+def reply_of(answer: Answer) -> dict[str, str | None]:
+    reply = read_reply(answer.text) if answer.state == "completed" else answer.text
+    asking = answer.state == "input_required"
+    return {
+        "state": answer.state,
+        "text": in_words(reply),
+        "company": reply.get("company") if isinstance(reply, dict) else None,
+        "task": answer.task_id if asking else None,
+        "conversation": answer.context_id if asking else None,
+    }
+
+
+async def events(
+    coordinator: RemoteAgent, redis: Redis | None, turn: Turn
+) -> AsyncIterator[dict[str, str]]:
+    waiting: asyncio.Queue[tuple[str, object]] = asyncio.Queue()
+    conversation = turn.conversation or str(uuid4())
+
+    def heard(line: str, via: str) -> None:
+        waiting.put_nowait(("status", {"line": line, "via": via}))
+
+    async def ask() -> None:
+        answer = Answer("failed", "The coordinator gave no reply.")
+        try:
+            async with subscribed(conversation, redis, lambda line: heard(line, "redis")):
+                answer = await coordinator.ask(
+                    f"request: {turn.text}",  # so that no user's text is read as another order
+                    context_id=conversation,
+                    task_id=turn.task,
+                    on_status=lambda line: heard(line, "a2a"),
+                )
+        except WorkshopError as error:
+            answer.text = f"{error} Ask again."
+        finally:
+            waiting.put_nowait(("reply", reply_of(answer)))
+
+    asking, kind = asyncio.create_task(ask()), ""
+    try:
+        while kind != "reply":
+            kind, data = await waiting.get()
+            yield {"event": kind, "data": json.dumps(data)}
+    finally:
+        asking.cancel()

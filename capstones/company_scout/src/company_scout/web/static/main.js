@@ -1,0 +1,84 @@
+import { ask } from "./chat.js";
+import { $, api, badge, el, getJson } from "./dom.js";
+import { scorecard } from "./scorecard.js";
+
+const dollars = new Intl.NumberFormat("en", { style: "currency", currency: "USD", notation: "compact", maximumSignificantDigits: 3 });
+let about, chosen, listings = 0, listedAt = 0;
+
+// Wraps a handler, so that any failure is said on the page.
+const safely = (work) => async (...given) => {
+  try {
+    await work(...given);
+    $("error").hidden = true;
+  } catch (error) {
+    $("sign-in").hidden = error.status !== 401;
+    $("error").hidden = error.status === 401 && !$("token").value;
+    $("error").textContent = error.message;
+  }
+};
+
+async function list() {
+  const query = `?${new URLSearchParams({ q: $("search").value })}`, mine = ++listings;
+  listedAt = Date.now();
+  const companies = await getJson(`/api/companies${query}`);
+  if (mine !== listings) return; // a newer search has overtaken this one
+  $("export").href = `/api/export.csv${query}`;
+  $("rows").replaceChildren(...companies.map(row));
+  $("empty").textContent = companies.length ? "" : $("search").value ? "Nothing matches." : "Empty so far. Ask the team to find companies.";
+}
+
+function row({ name, score, revenue, staff, flags, partial }) {
+  const cells = [score, revenue === null ? null : dollars.format(revenue), staff];
+  const line = el("tr", { "data-name": name, "aria-current": name === chosen },
+    el("td", {}, el("button", {}, name), flags.length > 0 && badge("flagged"), partial.length > 0 && badge("partial")),
+    cells.map((cell) => el("td", {}, cell ?? "–")));
+  line.onclick = safely(() => choose(name));
+  return line;
+}
+
+async function choose(name) {
+  chosen = name;
+  for (const line of $("rows").children) line.setAttribute("aria-current", line.dataset.name === name);
+  const card = await getJson(`/api/company?${new URLSearchParams({ name })}`);
+  if (name === chosen) $("scorecard").replaceChildren(...scorecard(card, about.invented));
+  suggest();
+}
+
+function suggest() {
+  const requests = ["Find companies that fit", ...(chosen
+    ? [`Draft an approach to ${chosen}`, `Who shares clients with ${chosen}?`]
+    : about.invented ? ["Research Brightforge Data", "Score Cobaltine Systems"] : [])];
+  $("suggestions").replaceChildren(...requests.map((text) =>
+    Object.assign(el("button", {}, text), { onclick: () => send(text) })));
+}
+
+const send = safely(async (text) => {
+  if ($("send").disabled) return;
+  $("send").disabled = true;
+  $("request").value = "";
+  const reply = await ask(text, () => Date.now() - listedAt > 1500 && safely(list)());
+  $("send").disabled = false;
+  await list();
+  if (reply.company || chosen) await choose(reply.company || chosen);
+});
+
+async function open() {
+  about = await getJson("/api/about");
+  $("sign-in").hidden = true;
+  document.querySelector("main").hidden = false;
+  $("acquirer").textContent = `for ${about.acquirer}`;
+  $("badges").replaceChildren(
+    about.invented ? badge("Sample web: every company is invented", "partial") : badge("Real web"),
+    badge(about.model ? `LLM: ${about.model}` : "Rules only, no LLM"));
+  suggest();
+  await list();
+}
+
+$("ask").onsubmit = (event) => (event.preventDefault(), send($("request").value));
+$("search").oninput = safely(list);
+$("sign-in").onsubmit = safely(async (event) => {
+  event.preventDefault();
+  await api("/api/sign-in", { method: "POST", headers: { Authorization: `Bearer ${$("token").value}` } });
+  await open();
+});
+safely(open)();
