@@ -1,0 +1,62 @@
+import pytest
+from support.browser import offline_page
+
+from company_scout.facts import Candidate
+from company_scout.store.catalogue import Lookup
+
+pytestmark = pytest.mark.browser
+
+TOKEN = "a-token-for-this-test"
+MARKUP = "<img src=x onerror=\"document.title='run'\"><b>Bold</b>"
+
+
+def test_the_page_from_sign_in_to_export(scout, tmp_path, fact):
+    with scout(tmp_path, token=TOKEN) as app, offline_page() as page:
+        errors = []
+        page.on("pageerror", lambda error: errors.append(error))
+
+        def ask(text):
+            replies = page.locator(".reply").count()
+            page.fill("#request", text)
+            page.click("#send")
+            return page.locator(".reply").nth(replies).inner_text()
+
+        page.goto(app.url)
+        page.fill("#token", "wrong")
+        page.click("text=Sign in")
+        page.wait_for_selector("text=The token is missing or wrong.")
+        page.fill("#token", TOKEN)
+        page.click("text=Sign in")
+        page.wait_for_selector("text=every company is invented")
+
+        assert "What would you like for Brightforge Data?" in ask("Brightforge")
+        assert "scores 85 of 100" in ask("score it")
+        assert "Saved the core facts" in page.locator(".status").last.text_content()
+        card = page.locator("#scorecard")
+        assert card.locator(".total").inner_text() == "85 / 100"
+        assert card.locator(".points tr").count() == 9
+        assert card.locator("svg").first.get_attribute("aria-label").endswith("86 in 2025")
+        conflict = card.locator(".entry", has_text="conflict")
+        assert conflict.inner_text().startswith("120") and "2026-03-02" in conflict.inner_text()
+        with page.expect_popup() as opened:
+            conflict.locator("a").click()
+        assert "Headcount" in opened.value.inner_text("table")
+
+        page.fill("#search", "corvane")
+        page.wait_for_function("() => document.querySelectorAll('#rows tr').length == 1")
+        with page.expect_download() as download:
+            page.click("#export")
+        assert len(download.value.path().read_text(encoding="utf-8-sig").splitlines()) == 2
+
+        app.catalogue.add([Candidate(name=MARKUP, website="javascript://x.example/%0aalert(1)")])
+        facts = [
+            fact(field, MARKUP, url="javascript:alert(1)", quote=MARKUP)
+            for field in ("client", "service", "note")
+        ]
+        app.catalogue.save(MARKUP, "checked", [Lookup("a", "core_facts", facts)], ["a"])
+        page.fill("#search", "bold")
+        assert MARKUP in ask(f"Describe {MARKUP}")
+        page.wait_for_selector("#scorecard h2:has-text('Bold')")
+        assert card.locator("h2").inner_text() == MARKUP
+        assert page.locator("main img, main b, a[href^=javascript]").count() == 0
+        assert (page.title(), page.outside, errors) == ("Company scout", [], [])
