@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from knowledge_assistant.passages import Kind, Passage
@@ -33,6 +33,7 @@ def questions(of_set: str = "test") -> list[Question]:
 
 
 def evaluate(index: Index) -> dict[str, Any]:
+    @cache
     def evidence(query: str) -> list[Passage]:
         found = [passage for kind in _KINDS for passage in hybrid(index, query, kind=kind)]
         return relevant(query, found, index.embed)

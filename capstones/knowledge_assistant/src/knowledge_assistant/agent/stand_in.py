@@ -80,4 +80,6 @@ def _quoted(results: list[Result]) -> str:
 
     best, *others = sorted(passages, key=in_common, reverse=True)
     also = "".join(f" [{passage['number']}]" for passage in others[:2])
-    return f"“{best['text']}” [{best['number']}]" + (f"\n\nSee also{also}" if also else "")
+    return f"“{best['text']}” [{best['number']}]" + (
+        f"\n\nOther passages may help too.{also}" if also else ""
+    )

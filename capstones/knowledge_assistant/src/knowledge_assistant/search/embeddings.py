@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from workshop import WorkshopError
 from workshop.environment import prepare_environment
 from workshop.notices import notice
 from workshop.settings import read_settings
@@ -21,6 +22,16 @@ def embedder() -> Embed | None:
     """The embedding model, or None where search must make do with keywords."""
     setting = read_settings().get("KNOWLEDGE_EMBEDDINGS")
     return None if (setting or "").lower() == "off" else _load(setting)
+
+
+def required_embedder() -> Embed:
+    """For work that means nothing without it."""
+    if not (embed := embedder()):
+        raise WorkshopError(
+            "This needs the embedding model. Go online, unset KNOWLEDGE_EMBEDDINGS if it is off, "
+            "and restart the kernel."
+        )
+    return embed
 
 
 @cache

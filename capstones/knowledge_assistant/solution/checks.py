@@ -1,0 +1,92 @@
+"""The checks and hints of this capstone's lesson."""
+
+from collections.abc import Callable
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+
+from workshop.course.checks.kit import checks, require, require_equal, require_type
+
+
+@checks(
+    "cut",
+    nudge="Where does each chunk start? range() takes a step as its third argument.",
+    approach="Loop over range(0, len(text), size - overlap), and append text[start : start + size]. "
+    "Then break if start + size has reached len(text).",
+)
+def cut(attempt: Callable[..., Any]) -> None:
+    require_type(attempt("abcdefgh", 4, 0), list, "a list of strings")
+    require_equal(attempt("abcdefgh", 4, 0), ["abcd", "efgh"], 'For cut("abcdefgh", 4, 0):')
+    overlapping = attempt("abcdefgh", 4, 2)
+    require(
+        overlapping != ["abcd", "cdef", "efgh", "gh"],
+        'For cut("abcdefgh", 4, 2), the last chunk "gh" adds nothing new. Stop after the chunk '
+        "that reaches the end.",
+    )
+    require_equal(overlapping, ["abcd", "cdef", "efgh"], "Each start is size - overlap further on.")
+    require_equal(attempt("abcdefgh", 4, 1), ["abcd", "defg", "gh"], "A short last chunk counts.")
+    require_equal(attempt("ab", 5, 3), ["ab"], "A text shorter than the overlap is one chunk.")
+    require_equal(attempt("", 4, 1), [], "For an empty text:")
+
+
+@checks(
+    "fuse_rankings",
+    nudge="Keep a dict from each item to its points so far. enumerate(ranking, 1) gives the places.",
+    approach="For each place and item, points[item] = points.get(item, 0) + 1 / (60 + place). "
+    "Then return sorted(points, key=points.get, reverse=True).",
+)
+def fuse_rankings(attempt: Callable[..., Any]) -> None:
+    alone = attempt([["m", "z", "a"]])
+    require_type(alone, list, "a list of the items")
+    require_equal(alone, ["m", "z", "a"], "One ranking keeps its order: items only, best first.")
+    agreed = attempt([["a", "b"], ["c", "b"]])
+    require_equal(sorted(agreed), ["a", "b", "c"], "Each item should appear once.")
+    require(
+        agreed[0] == "b",
+        f"For [a, b] and [c, b], b is second in both, and should win; got {agreed}. Add up an "
+        "item's points from all the lists, each worth 1 / (60 + place).",
+    )
+    third = attempt([["a", "b", "c"], ["d", "e", "c"], ["e"]])
+    require_equal(third[:2], ["e", "c"], "For [a, b, c], [d, e, c] and [e], the first two:")
+    require_equal(attempt([[], ["a"]]), ["a"], "One search may find nothing.")
+
+
+def _turn(name: str, searches: int, answered: bool = True) -> list[BaseMessage]:
+    messages: list[BaseMessage] = [HumanMessage(f"question {name}")]
+    for number in range(searches):
+        request = {"name": "search", "args": {}, "id": f"{name}{number}"}
+        messages.append(AIMessage(f"request {name}", tool_calls=[request]))
+        messages.append(ToolMessage(f"passages {name}", tool_call_id=request["id"]))
+    return [*messages, AIMessage(f"answer {name}")] if answered else messages
+
+
+@checks(
+    "keep_the_gist",
+    nudge="First find where the last turn starts: the position of the last human message.",
+    approach="Split the list at that position. From the first part keep the human messages, and "
+    "the ai messages with no tool_calls. Add the second part as it is.",
+)
+def keep_the_gist(attempt: Callable[..., Any]) -> None:
+    last = _turn("C", 1, answered=False)
+    messages = [*_turn("A", 2), *_turn("B", 0), *last]
+    given = list(messages)
+    kept = attempt(given)
+    require_type(kept, list, "a list of messages")
+    require(given == messages, "You changed the list that you were given. Build a new one.")
+    for message in kept:
+        require_type(message, BaseMessage, "the messages themselves")
+    texts = [message.text for message in kept]
+    require("passages A" not in texts, "An earlier turn's tool result is still there.")
+    require(
+        "request A" not in texts,
+        "An earlier turn's request is still there, without its result. A provider refuses that, "
+        "so drop the ai messages that have tool_calls too.",
+    )
+    require(
+        texts[-3:] == [message.text for message in last],
+        f"Keep the last turn whole: the model still needs its passages. You kept {texts}.",
+    )
+    earlier = ["question A", "answer A", "question B", "answer B"]
+    require_equal(texts[:-3], earlier, "Of the earlier turns:")
+    first = _turn("A", 2)
+    require_equal(len(attempt(list(first))), len(first), "A lone turn is the last. Its length:")

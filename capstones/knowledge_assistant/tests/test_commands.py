@@ -1,0 +1,72 @@
+import json
+from pathlib import Path
+
+import httpx2
+import pytest
+from support.processes import one_json_line
+from support.provider import provider
+
+from knowledge_assistant import mcp_server
+from workshop import stdio
+from workshop.runtime.held_mcp import HeldSession
+
+pytestmark = pytest.mark.usefixtures("keywords_only")
+
+
+def test_index_ask_and_forget(cli, tmp_path):
+    (tmp_path / "pets.md").write_text("# Pets\n\nThe office tortoise is called Bolt.\x1b[2J")
+    (tmp_path / "torn.pdf").write_text("torn")
+    indexed = cli("index", tmp_path)
+    assert (
+        indexed.returncode == 0 and "torn.pdf" in indexed.stdout and "1 indexed" in indexed.stdout
+    )
+
+    report = one_json_line(cli("ask", "What is the tortoise called?", "--json"))
+    assert "Bolt" in report["answer"]
+    assert [source["path"] for source in report["sources"]] == [str(tmp_path / "pets.md")]
+    printed = cli("ask", "What is the tortoise called?").stdout
+    assert "Bolt" in printed and "\x1b" not in printed and "invented" not in printed
+    assert cli("forget", tmp_path).stdout == "1 removed.\n"
+
+
+def test_a_thread_and_its_draft_outlive_the_process(cli, outbox):
+    cli("ask", "Tell me about the Wren", "--thread", "t")
+    assert "16 kg" in cli("ask", "What does it weigh?", "--thread", "t").stdout
+    report = one_json_line(cli("ask", "Post to #shop: Hi", "--thread", "t", "--json"))
+    assert report["draft"]["text"] == "Hi" and outbox() == []
+    assert cli("decide", "t", "--approve", "--text", "Hello").returncode == 0
+    assert [sent["text"] for sent in outbox()] == ["Hello"]
+
+
+@pytest.mark.parametrize(
+    "args, said",
+    [
+        (["index", "no such folder"], "There is no folder"),
+        (["--host", "0.0.0.0"], "KNOWLEDGE_PASSWORD"),
+    ],
+)
+def test_a_mistake_gets_one_line(cli, args, said):
+    result = cli(*args)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1) and said in result.stderr
+
+
+def test_langsmith_gets_the_run(cli, monkeypatch):
+    with provider(lambda _: httpx2.Response(200, json={})) as server:
+        monkeypatch.setenv("LANGSMITH_TRACING", "true")
+        monkeypatch.setenv("LANGSMITH_API_KEY", "made-up")
+        monkeypatch.setenv("LANGSMITH_ENDPOINT", server.root)
+        assert cli("ask", "How long is probation?").returncode == 0
+    assert "How long is probation?" in str([request.body for request in server.seen])
+
+
+@pytest.mark.parametrize("how", ["command", "script"])
+async def test_retrieval_over_mcp(command, how):
+    connection = {**stdio(Path(mcp_server.__file__))}
+    if how == "command":
+        connection |= {"command": command[0], "args": [*command[1:], "mcp"]}
+    session = HeldSession("knowledge", connection)
+    await session.open()
+    result = await session.call_tool("search_company", {"query": "summer party", "where": "slack"})
+    await session.close()
+    found = json.loads(result.content[0].text)
+    assert "3 July" in found["passages"][0]["text"] and "invented" in found["note"]

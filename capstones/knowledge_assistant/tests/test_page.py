@@ -1,0 +1,120 @@
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+import yaml
+from support.browser import offline_page
+from support.processes import eventually, free_port, is_up, running
+
+from workshop.paths import CAPSTONES
+
+pytestmark = pytest.mark.usefixtures("keywords_only")
+
+PASSWORD = "made-up-for-tests-1234"
+
+
+@contextmanager
+def started(command, port, health="/_stcore/health", **options):
+    with running(command, stdout=subprocess.DEVNULL, **options):
+        assert eventually(lambda: is_up(f"http://127.0.0.1:{port}{health}"), 180)
+        yield f"http://127.0.0.1:{port}"
+
+
+def ask(page, question):
+    page.get_by_placeholder("Ask about the company").fill(question)
+    page.get_by_test_id("stChatInputSubmitButton").click()
+
+
+def click(page, name):
+    page.locator("[data-testid=stApp][data-test-script-state=notRunning]").wait_for()
+    page.get_by_role("button", name=name).first.click()
+
+
+@pytest.mark.browser
+def test_a_visit(command, outbox):
+    port = free_port()
+    with offline_page() as page:
+        with started([*command, "--port", port], port) as url:
+            page.goto(url)
+            page.get_by_text("are invented").wait_for()
+            ask(page, "How long is probation?")
+            page.get_by_text("search_documents(").first.wait_for()
+            click(page, "Read")
+            with page.expect_download() as download:
+                click(page, "Open the file")
+            assert "four months" in Path(download.value.path()).read_text("utf-8")
+            page.keyboard.press("Escape")
+
+            ask(page, "Post to #general: Lunch is late.")
+            page.get_by_text("Nothing has been sent yet").wait_for()
+            address = page.url
+        with started([*command, "--port", port], port):
+            page.goto(address)
+            page.get_by_text("four months").first.wait_for()
+            page.get_by_label("Text", exact=True).fill("Lunch is on.")
+            assert outbox() == []
+            click(page, "Approve and send")
+            page.get_by_text("Saved to the local outbox").first.wait_for()
+            page.get_by_text("Nothing has been sent yet").wait_for(state="detached")
+
+            ask(page, "Open an issue: The bell rattles.")
+            click(page, "Reject")
+            page.get_by_text("The draft was rejected").first.wait_for()
+            assert [sent["text"] for sent in outbox()] == ["Lunch is on."]
+
+            page.goto(url)  # another visitor
+            page.get_by_role("button", name="Can I bring").wait_for()
+            assert page.url != address and "probation" not in page.inner_text("body")
+        assert page.outside == []
+
+
+@pytest.mark.browser
+def test_the_password_and_a_document_full_of_markup(command, cli, tmp_path, monkeypatch):
+    markup = "![a](http://img.invalid/a.png) <img src=http://img.invalid/b.png> **Bolt**"
+    (tmp_path / "pets.md").write_text(f"# Tortoise {markup}\n\nThe tortoise is {markup}")
+    cli("index", tmp_path)
+    monkeypatch.setenv("KNOWLEDGE_PASSWORD", PASSWORD)
+    port = free_port()
+    with started([*command, "--port", port], port) as url, offline_page() as page:
+        page.goto(url)
+        page.get_by_label("Password", exact=True).fill("wröng")
+        click(page, "Enter")
+        page.get_by_text("That is not the password").wait_for()
+        assert page.get_by_placeholder("Ask about the company").count() == 0
+        page.get_by_label("Password", exact=True).fill(PASSWORD)
+        click(page, "Enter")
+        ask(page, f"Tortoise {markup}")
+        click(page, "Read")
+        page.get_by_role("button", name="Open the file").wait_for()
+        assert f"The tortoise is {markup}" in page.inner_text("body")
+        assert page.outside == []
+
+
+@pytest.mark.downloads
+def test_the_blueprint_builds_and_starts(tmp_path):
+    [service] = yaml.safe_load((CAPSTONES / "knowledge_assistant/render.yaml").read_bytes())[
+        "services"
+    ]
+    secrets = {v["key"] for v in service["envVars"] if v.get("sync") is False and "value" not in v}
+    assert {"KNOWLEDGE_PASSWORD", "WORKSHOP_API_KEY"} <= secrets
+    root, clone, port = CAPSTONES.parent, tmp_path / "clone", free_port()
+    for name in subprocess.check_output(["git", "ls-files"], cwd=root, text=True).splitlines():
+        (clone / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(root / name, clone / name)
+    # A Python of its own, as on the host, so that `pip install` changes nothing here.
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "python"], check=True)
+    env = {
+        k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")
+    }
+    env |= {"PATH": f"{tmp_path}/python/bin:{env['PATH']}", "KNOWLEDGE_PASSWORD": PASSWORD}
+
+    subprocess.run(service["buildCommand"], shell=True, cwd=clone, env=env, check=True)
+
+    start = shlex.split(service["startCommand"].replace("$PORT", str(port)))
+    with started(start, port, service["healthCheckPath"], cwd=clone, env=env) as url:
+        assert is_up(url)

@@ -1,0 +1,21 @@
+"""Likely mistakes: (text in the solution, what a learner writes instead, what the check says)."""
+
+WRONG = {
+    "cut": [
+        ("len(text), size - overlap)", "len(text), size)", "size - overlap further on"),
+        ("            break", "            pass", "adds nothing new"),
+        ("0, len(text), size", "0, len(text) - size + 1, size", "short last chunk"),
+        ("0, len(text), size", "0, len(text) - overlap, size", "shorter than the overlap"),
+    ],
+    "fuse_rankings": [
+        (", reverse=True", "", "best first"),
+        ("points.get(item, 0) + ", "", "Add up"),
+        ("1 / (60 + place)", "1 / place", "1 / (60 + place)"),
+        ("in rankings:", "in rankings[:2]:", "the first two"),
+    ],
+    "keep_the_gist": [
+        (" and not message.tool_calls", "", "A provider refuses that"),
+        ("messages[last:]", "[messages[last]]", "Keep the last turn whole"),
+        ("last = max(", "last = min(", "still there"),
+    ],
+}
