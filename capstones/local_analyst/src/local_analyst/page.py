@@ -26,7 +26,9 @@ def build_page(tools: Tools) -> gr.Blocks:
     with gr.Blocks(
         title="Local analyst", analytics_enabled=False, delete_cache=(3600, 86400)
     ) as page:
-        thread, ticket = gr.State(""), gr.State("")
+        thread = gr.State("")
+        # Kept in the browser, so that a click carries the ticket of the code that was on show.
+        ticket = gr.Textbox(visible=False)
         with gr.Row():
             with gr.Column(scale=1, min_width=250):
                 gr.Markdown("# Local analyst")
@@ -62,7 +64,7 @@ def build_page(tools: Tools) -> gr.Blocks:
                     elem_id="question",
                 )
 
-        async def drawn(name: str, action: Awaitable[Any] | None = None) -> Update:
+        async def drawn(name: str, action: Awaitable[Any] | None = None, typed: str = "") -> Update:
             problems = []
             try:
                 if action:
@@ -80,7 +82,7 @@ def build_page(tools: Tools) -> gr.Blocks:
                 approval: gr.update(visible=bool(waiting)),
                 code: _to_approve(waiting.code, waiting.author) if waiting else "",
                 about: _about(now.files),
-            }
+            } | ({box: typed} if problems and typed else {})
 
         async def working(name: str, note: str, asked: str = "") -> Update:
             shown = bubbles((await Conversation(tools, name).read()).messages)
@@ -90,7 +92,7 @@ def build_page(tools: Tools) -> gr.Blocks:
 
         async def ask(name: str, question: str) -> AsyncIterator[Update]:
             yield await working(name, "Working…", question) | {box: ""}
-            yield await drawn(name, Conversation(tools, name).ask(question))
+            yield await drawn(name, Conversation(tools, name).ask(question), typed=question)
 
         async def decide(approved: bool, name: str, shown: str) -> AsyncIterator[Update]:
             yield await working(name, "Running…" if approved else "Working…")

@@ -2,6 +2,8 @@
 
 import contextlib
 import secrets
+from collections.abc import Generator
+from typing import Any
 
 from smolagents import ActionStep, AgentError, CodeAgent, ToolCall  # type: ignore[import-untyped]
 
@@ -10,12 +12,24 @@ from local_analyst.report import Exhibit, Proposal, Report
 from workshop.errors import describe
 
 
+def events_of(agent: CodeAgent, question: str) -> Generator[Any, None, None]:
+    """`agent.run(question, stream=True)`, but quiet when it is dropped halfway."""
+    # Closed early, smolagents yields once more from a `finally`, which is a RuntimeError.
+    events = agent.run(question, stream=True)
+    try:
+        for event in events:  # noqa: UP028
+            yield event
+    finally:
+        with contextlib.suppress(RuntimeError):
+            events.close()
+
+
 class Analysis:
     """A streamed run yields its code just before it runs it. To wait, we stop asking for more."""
 
     def __init__(self, agent: CodeAgent, question: str, author: str) -> None:
         self.agent, self.author = agent, author
-        self.events = agent.run(question, stream=True)
+        self.events = events_of(agent, question)
         self.evidence: list[Exhibit] = []
 
     def advance(self) -> Report:
@@ -56,7 +70,5 @@ class Analysis:
             self.evidence.append(Exhibit("figure", "A chart that the code drew", keep_figure(png)))
 
     def _end(self, text: str) -> Report:
-        # smolagents yields once more from a `finally`, which Python reports as a RuntimeError.
-        with contextlib.suppress(RuntimeError):
-            self.events.close()
+        self.events.close()
         return Report(text, self.evidence)

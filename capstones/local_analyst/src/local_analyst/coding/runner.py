@@ -8,6 +8,9 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd  # type: ignore[import-untyped]
+import psutil
+
+from workshop.runtime.child import kill_tree
 
 MOST_FIGURES = 6
 
@@ -41,6 +44,8 @@ def main() -> None:
         ]
         where = f"Line {lines[-1]}: " if lines else ""
         outcome = {"error": where + "".join(traceback.format_exception_only(error)).strip()}
+    for started in psutil.Process().children():
+        kill_tree(started.pid)
     (scratch / "outcome.json").write_text(json.dumps(outcome), encoding="utf-8")
 
 

@@ -24,13 +24,13 @@ waiting: dict[str, Analysis] = {}
 
 @mcp.tool()
 async def profile(table: str) -> CallToolResult:
-    """Profile, describe or summarise the user's file: types, missing values, outliers and
-    correlations."""
+    """Profile, describe or summarise the user's table or data file: types, missing values,
+    outliers and correlations."""
     return (await asyncio.to_thread(_profile, Path(table))).for_mcp()
 
 
 @mcp.tool()
-async def analyse(question: str, table: str) -> CallToolResult:
+async def analyse_table(question: str, table: str) -> CallToolResult:
     """Analyse the user's table with pandas code, to answer an open question about its data:
     compare groups, rank, average, filter rows, follow a trend, or plot a chart."""
     return await _advance(await asyncio.to_thread(_begin, question, Path(table)))

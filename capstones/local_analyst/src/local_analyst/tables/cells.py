@@ -89,7 +89,8 @@ def _from_text(file: Path, options: Options) -> Cells:
     separator = layout.find_separator(start)
     first_rows = list(islice(layout.split_rows(start, separator), layout.FIRST_ROWS))
     header, body = _start_of_table(first_rows, notes)
-    columns = _read_quickly(text, separator, header, first_rows[:body])
+    utf8 = decoded.markup if decoded.original_encoding == "utf-8" else text.encode()
+    columns = _read_quickly(utf8, separator, header, first_rows[:body])
     if columns is None:
         rows = layout.split_rows(text, separator, strict=True)
         try:
@@ -112,17 +113,17 @@ def _start_of_table(rows: list[Row], notes: list[str]) -> tuple[Row, int]:
     return layout.column_names(rows[at], notes), at + 1 + has_units
 
 
-def _read_quickly(text: str, separator: str, header: Row, above: list[Row]) -> pa.Table | None:
+def _read_quickly(text: bytes, separator: str, header: Row, above: list[Row]) -> pa.Table | None:
     """Arrow's reader, for a file whose rows are all one width. None for any other."""
-    quoted = '"' in text
-    if quoted and (text.count('"') % 2 or f'{separator} "' in text):
+    quoted = b'"' in text
+    if quoted and (text.count(b'"') % 2 or f'{separator} "'.encode() in text):
         return None
     if any("\n" in cell or "\r" in cell for row in above for cell in row):
         return None  # Arrow skips lines, not rows
     try:
         return arrow_csv.read_csv(
-            pa.py_buffer(text.encode()),
-            arrow_csv.ReadOptions(column_names=header, skip_rows=len(above)),
+            pa.py_buffer(text),
+            arrow_csv.ReadOptions(column_names=header, skip_rows=len(above), block_size=2**22),
             arrow_csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=quoted,

@@ -21,6 +21,9 @@ def typed(
 ) -> pd.Series:
     if (numbers := plain_numbers(cells, decimal)) is not None:
         return _as_numbers(name, numbers, notes)
+    if _is_free_text(cells, decimal):
+        texts = pd.Series(tidied(cells), dtype="str")
+        return texts.mask(texts.isin(MISSING))
     # From here on each different text is looked at once, however often it occurs.
     encoded = cells.dictionary_encode().combine_chunks()
     texts = pd.Series(tidied(encoded.dictionary), dtype="str")
@@ -54,7 +57,7 @@ def typed(
                 f"{name}: the date order is ambiguous ({why}), so the column stays text. "
                 f"Set {how_to_set('dates')} to day-first or month-first."
             )
-    elif written_numbers(some, decimal)[0].notna().any():
+    elif some.str.contains(r"\d").any() and written_numbers(some, decimal)[0].notna().any():
         values, unit = written_numbers(texts, decimal)
         if share(values.notna()) >= MOST:
             if unit:
@@ -64,6 +67,22 @@ def typed(
             odd = texts[values.isna()].dropna().iloc[0]
             notes.append(f"{name}: stays text, because of values such as {odd[:40]!r}.")
     return _as_labels(name, texts, places, notes)
+
+
+def _is_free_text(cells: pa.ChunkedArray, decimal: str) -> bool:
+    """Names or remarks in a long table: too many different ones to be worth listing."""
+    if len(cells) < 100_000:
+        return False
+    some = pd.Series(tidied(spaced_sample(cells, 2000)), dtype="str").dropna().drop_duplicates()
+    if len(some) < 1900 or some.str.fullmatch(LIKE_A_DATE).any():
+        return False
+    return written_numbers(some, decimal)[0].isna().all()
+
+
+def spaced_sample(cells: pa.ChunkedArray, size: int) -> pa.Array:
+    """About `size` cells, from all over the column."""
+    step = len(cells) // size + 1
+    return pa.concat_arrays([chunk[::step] for chunk in cells.chunks])
 
 
 def tidied(texts: pa.Array) -> pa.Array:
@@ -80,8 +99,12 @@ def _as_numbers(name: str, numbers: np.ndarray, notes: list[str]) -> pd.Series:
         and pd.Series(numbers).dropna().between(2e4, 6e4).all()
     ):
         notes.append(f"{name}: may be dates saved as serial numbers. If so, format them as dates.")
-    whole = np.array_equal(numbers, np.rint(numbers)) and np.abs(numbers).max(initial=0) < 1e15
-    return pd.Series(numbers.astype(np.int64) if whole else numbers, copy=False)
+    if np.array_equal(numbers[:100], np.rint(numbers[:100])):
+        with np.errstate(invalid="ignore"):
+            whole = numbers.astype(np.int64)
+        if np.array_equal(whole, numbers):
+            return pd.Series(whole, copy=False)
+    return pd.Series(numbers, copy=False)
 
 
 def _as_labels(name: str, texts: pd.Series, places: np.ndarray, notes: list[str]) -> pd.Series:
@@ -92,5 +115,7 @@ def _as_labels(name: str, texts: pd.Series, places: np.ndarray, notes: list[str]
             one, other = labels[bare == twins[0]][:2]
             notes.append(f"{name}: {one[:40]!r} and {other[:40]!r} count as different values.")
     return pd.Series(
-        pd.Categorical.from_codes(np.append(codes, -1)[places], labels, validate=False)
+        pd.Categorical.from_codes(
+            np.append(codes, -1).astype(np.int32)[places], labels, validate=False
+        )
     )

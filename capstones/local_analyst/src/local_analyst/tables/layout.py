@@ -73,8 +73,9 @@ def _is_words(row: Row) -> bool:
 
 def is_units(row: Row, below: list[Row]) -> bool:
     """Whether the row under the header has only such things as "kg" and "(EUR)", above numbers."""
-    cells = [cell.strip() for cell in row if cell.strip(" -")]
-    return bool(cells) and all(map(_UNIT.fullmatch, cells)) and not all(map(_is_words, below))
+    cells = {place: cell.strip() for place, cell in enumerate(row) if cell.strip(" -")}
+    under = [other[place] for other in below for place in cells if place < len(other)]
+    return all(map(_UNIT.fullmatch, cells.values())) and not _is_words(under)
 
 
 def column_names(header: Row, notes: list[str]) -> Row:

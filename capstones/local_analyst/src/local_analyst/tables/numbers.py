@@ -39,26 +39,31 @@ def _fits(cell: str, style: str) -> bool:
 def plain_numbers(cells: pa.ChunkedArray, style: str) -> np.ndarray | None:
     """The quick way, for a column with nothing but bare numbers. None for any other."""
     try:
-        _to_floats(cells[:200], style)  # most other columns fail here, at no cost
+        _to_floats(cells[:20], style)  # most other columns fail here, at no cost
         numbers = _to_floats(cells, style).to_numpy()
     except ValueError:
         return None
-    starts_with_zero = cells.filter(pc.starts_with(cells, "0"))
-    largest = np.fmax.reduce(np.abs(numbers), initial=0)
-    if largest >= 1e15 or pc.any(pc.match_substring_regex(starts_with_zero, _CODE)).as_py():
+    if not max(np.fmax.reduce(numbers, initial=0), -np.fmin.reduce(numbers, initial=0)) < 1e15:
         return None
+    if not np.nansum(numbers[:100] % 1):
+        with_zero = cells.filter(pc.starts_with(cells, "0"))
+        if pc.any(pc.match_substring_regex(with_zero, _CODE)).as_py():
+            return None
     return numbers
 
 
 def _to_floats(cells: pa.ChunkedArray, style: str) -> pa.ChunkedArray:
-    if style == "comma":
-        try:
-            return pc.cast(pc.cast(cells, pa.int32()), pa.float64())
-        except ValueError:
-            if pc.any(pc.match_substring(cells, ".")).as_py():
-                raise
-        cells = pc.replace_substring(cells, ",", ".")
-    return pc.cast(cells, pa.float64())
+    chunks = map(_with_points, cells.chunks) if style == "comma" else cells.chunks
+    return pa.chunked_array([chunk.cast(pa.float64()) for chunk in chunks], pa.float64())
+
+
+def _with_points(cells: pa.Array) -> pa.Array:
+    """Arrow keeps a column's texts end to end, so one `replace` does them all."""
+    validity, offsets, joined = cells.buffers()
+    if b"." in (text := joined.to_pybytes()):
+        raise ValueError("A point here may stand between thousands.")
+    buffers = [validity, offsets, pa.py_buffer(text.replace(b",", b"."))]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
 
 
 def written_numbers(texts: pd.Series, style: str) -> tuple[pd.Series, str | None]:

@@ -1,5 +1,7 @@
 """What can be said of any table by arithmetic alone."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from typing import Any
 
@@ -12,25 +14,29 @@ Json = dict[str, Any]
 
 MAX_CORRELATED = 30
 """Pairs grow with the square of this."""
+BLOCK = 4096
+"""Rows at a time: few enough to stay in the processor's cache."""
 
 
 def profile(table: Table) -> Json:
-    columns = [_column(name, values) for name, values in table.frame.items()]
-    varying = [c["name"] for c in columns if c["type"] == "number" and c["min"] < c["max"]]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        columns = list(pool.map(lambda item: _column(*item), table.frame.items()))
+    varying = [c for c in columns if c["type"] == "number" and c["std"]]
     notes = list(table.notes)
     if len(varying) > MAX_CORRELATED:
         notes.append(f"Correlations cover the first {MAX_CORRELATED} columns of numbers.")
+    means = {column["name"]: column["mean"] for column in varying[:MAX_CORRELATED]}
     return {
         "rows": len(table.frame),
         "columns": columns,
-        "correlations": _strongest_correlations(table.frame[varying[:MAX_CORRELATED]]),
+        "correlations": _strongest_correlations(table.frame, means),
         "notes": notes,
     }
 
 
 def _column(name: str, values: pd.Series) -> Json:
     missing = int(values.isna().sum())
-    present = values.dropna() if missing else values
+    present = values[values.notna().to_numpy()] if missing else values
     facts: Json
     if present.empty:
         kind, facts = "empty", {}
@@ -64,34 +70,40 @@ def _quantile(ordered: np.ndarray, share: float) -> float:
 
 
 def _counts(values: pd.Series) -> Json:
+    if values.dtype == "str":  # free text, which columns.py did not count either
+        return {"distinct": None, "top": []}
     counts = values.value_counts(sort=False)
     top = [{"value": str(value), "count": int(n)} for value, n in counts.nlargest(3).items()]
     return {"distinct": len(counts), "top": top}
 
 
-def _strongest_correlations(numbers: pd.DataFrame) -> list[Json]:
-    """Pearson's r for each pair, over the rows that have both values."""
-    if numbers.shape[1] < 2:
+def _strongest_correlations(frame: pd.DataFrame, means: dict[str, float]) -> list[Json]:
+    """Pearson's r for each pair, over the rows that have both values.
+
+    A few matrix products give every pair's sums at once, several times faster than `df.corr()`.
+    """
+    names, count = list(means), len(means)
+    if count < 2:
         return []
-    values = np.array([column.to_numpy() for _, column in numbers.items()], dtype=float)
-    present = ~np.isnan(values)
+    columns = [frame[name].to_numpy() for name in names]
+    products, shared, sums, squares = np.zeros((4, count, count))
     with np.errstate(all="ignore"):
-        values -= values.mean(axis=1, where=present, keepdims=True)
-        values[~present] = 0
-        # A few matrix products give every pair's sums at once, many times faster than df.corr().
-        products = values @ values.T
-        if present.all():
-            shared, sums = np.full_like(products, len(numbers)), np.zeros_like(products)
-            squares = products.diagonal()[:, None]
-        else:
-            weights = present.astype(float).T
-            shared, sums, squares = weights.T @ weights, values @ weights, values**2 @ weights
+        for start in range(0, len(frame), BLOCK):
+            values = np.array([column[start : start + BLOCK] for column in columns], dtype=float)
+            values -= np.array(list(means.values()))[:, None]
+            gaps = np.isnan(values)
+            values[gaps] = 0
+            present = (~gaps).astype(float)
+            products += values @ values.T
+            shared += present @ present.T
+            sums += values @ present.T
+            squares += values**2 @ present.T
         variances = squares - sums**2 / shared
         variances[variances <= 1e-12 * squares] = np.nan  # constant, but for rounding
         r = (products - sums * sums.T / shared) / np.sqrt(variances * variances.T)
-    pairs = [
-        {"columns": [numbers.columns[a], numbers.columns[b]], "r": round(float(r[a, b]), 4)}
-        for a, b in combinations(range(len(r)), 2)
+    pairs: list[Json] = [
+        {"columns": [names[a], names[b]], "r": round(float(r[a, b]), 4)}
+        for a, b in combinations(range(count), 2)
         if shared[a, b] >= 3 and np.isfinite(r[a, b])
     ]
     return sorted(pairs, key=lambda pair: -abs(pair["r"]))[:5]

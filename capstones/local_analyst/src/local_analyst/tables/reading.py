@@ -1,6 +1,7 @@
 """The one way in: a file becomes a typed table, with notes on how it was read."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.compute as pc  # type: ignore[import-untyped]
 
 from local_analyst.tables.cells import Cells, read_cells
-from local_analyst.tables.columns import tidied, typed
+from local_analyst.tables.columns import spaced_sample, typed
 from local_analyst.tables.layout import unnamed
 from local_analyst.tables.numbers import is_ambiguous, style_shown_by
 from local_analyst.tables.options import Options, chosen, how_to_set
@@ -21,7 +22,7 @@ from workshop import WorkshopError
 class Table:
     name: str
     frame: pd.DataFrame
-    """Its text columns are categories, which are quick to count."""
+    """Most text columns are categories, which are quick to count."""
     notes: list[str]
 
     def plain_frame(self) -> pd.DataFrame:
@@ -33,11 +34,14 @@ def read_table(file: Path, options: Options | None = None) -> Table:
     options = options or chosen()
     cells = read_data_cells(file, options)
     decimal = options.decimal or _decimal_style(cells)
-    columns = {
-        name: typed(name, cells.columns[name], decimal, options.dates, cells.notes)
-        for name in cells.columns.column_names
-    }
-    return Table(file.name, pd.DataFrame(columns, copy=False), cells.notes)
+    notes: dict[str, list[str]] = {name: [] for name in cells.columns.column_names}
+
+    def column(name: str) -> pd.Series:
+        return typed(name, cells.columns[name], decimal, options.dates, notes[name])
+
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow and NumPy let go of Python's lock
+        frame = pd.DataFrame(dict(zip(notes, pool.map(column, notes), strict=True)), copy=False)
+    return Table(file.name, frame, cells.notes + [note for own in notes.values() for note in own])
 
 
 def read_data_cells(file: Path, options: Options) -> Cells:
@@ -74,11 +78,10 @@ def _is_footer(row: list[str | None]) -> bool:
 
 def _decimal_style(cells: Cells) -> str:
     """As the file's own numbers show it, else as its separator suggests."""
-    step = len(cells.columns) // 300 + 1
-    some = cells.columns.take(np.arange(0, len(cells.columns), step))
-    texts = [text for column in some.columns for text in tidied(column).to_pylist() if text]
     if cells.separator is None:  # a workbook's numbers were written out by Python
         return "point"
+    some = (spaced_sample(column, 300).to_pylist() for column in cells.columns.columns)
+    texts = [text for column in some for text in column if text and re.search("[.,]", text)]
     if shown := style_shown_by(texts):
         return shown
     style = "comma" if cells.separator == ";" else "point"

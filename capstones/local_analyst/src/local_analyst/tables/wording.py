@@ -34,6 +34,8 @@ def _values(column: Json) -> str:
         return f"{column['min']} to {column['max']}"
     if column["type"] == "empty":
         return "none"
+    if column["distinct"] is None:
+        return "nearly all different"
     top = ", ".join(f"{seen['value'][:40]!r} ({seen['count']:,})" for seen in column["top"])
     return f"{column['distinct']:,} different, most often {top}"
 

@@ -1,0 +1,162 @@
+"""The checks and hints of the local analyst's lesson."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import combinations
+from typing import Any
+
+from workshop.course.checks.kit import (
+    WatchedModel,
+    Wrong,
+    checks,
+    require,
+    require_equal,
+    require_type,
+)
+from workshop.errors import WorkshopError
+
+# The capstone's packages are imported inside the checks: hints must work without them.
+
+
+@checks(
+    "answer_if_approved",
+    nudge="Loop over the events. Only two kinds matter: ToolCall and FinalAnswerStep.",
+    approach="For a ToolCall, call approve(event.arguments), and return at once if it says no: "
+    "going round the loop again is what runs the code. For a FinalAnswerStep, return its output.",
+    seconds=60,
+)
+def answer_if_approved(attempt: Callable[..., Any]) -> None:
+    from smolagents import ActionOutput, FinalAnswerStep, ToolCall
+
+    def follow(blocks: list[str], refused: str | None) -> tuple[Any, list[str]]:
+        happened: list[str] = []
+
+        def events() -> Iterator[Any]:
+            for code in blocks:
+                yield ToolCall("python_interpreter", code, "call")
+                happened.append(f"ran {code}")
+                yield ActionOutput("not yet the answer", is_final_answer=False)
+            yield FinalAnswerStep(f"the answer of {blocks[-1]}")
+
+        def approve(code: str) -> bool:
+            require(isinstance(code, str), "approve takes the code as text: event.arguments.")
+            happened.append(f"asked {code}")
+            return code != refused
+
+        return attempt(events(), approve), happened
+
+    answer, happened = follow(["A", "B"], refused=None)
+    require_equal(
+        happened,
+        ["asked A", "ran A", "asked B", "ran B"],
+        "Each block must be approved once, before it runs. Take the events one at a time: "
+        "list(events) runs everything. With blocks A and B, both approved:",
+    )
+    require_type(answer, str, "the FinalAnswerStep's output")
+    require_equal(answer, "the answer of B", "The answer is the FinalAnswerStep's output.")
+    for refused in "AB":
+        answer, happened = follow(["A", "B", "C"], refused)
+        require(
+            happened[-1] == f"asked {refused}",
+            f"Block {refused} was refused, and it still ran. Asking for the next event runs the "
+            "code, so leave the loop at once.",
+        )
+        require_equal(answer, "Rejected.", f"When block {refused} is refused:")
+
+
+@checks(
+    "coauthors_query",
+    nudge="Two arrows meet at one article: (a)-[:WROTE]->(article)<-[:WROTE]-(b).",
+    approach="MATCH that shape. WHERE a.name < b.name keeps one of each pair's two orders. Then "
+    "WITH both names and count(article) AS articles, WHERE articles > {more_than}, and RETURN the "
+    "three. Return the query as an f-string.",
+    seconds=120,
+)
+def coauthors_query(attempt: Callable[..., Any]) -> None:
+    from local_analyst.graph.articles import Article
+    from local_analyst.graph.query import run_query
+    from local_analyst.graph.store import build_graph
+
+    teams = ["Ann Bo"] * 3 + ["Cy Bo Ann", "Cy Di", "Di Cy", "Di Cy Bo", "Ed", "Ed", "Ed", "Ed"]
+    database = build_graph(
+        [Article(f"Paper {n}", 2020, team.split(), ["X", "Y"]) for n, team in enumerate(teams)]
+    )
+    together = Counter(pair for team in teams for pair in combinations(sorted(team.split()), 2))
+    for more_than in (3, 1):
+        query = attempt(more_than)
+        require_type(query, str, "the query as text")
+        try:
+            rows = run_query(database, query).rows
+        except WorkshopError as error:
+            raise Wrong(f"The query did not run. {error}") from None
+        require(
+            all([type(value) for value in row] == [str, str, int] for row in rows),
+            f"Each row should be a name, a name and a count. Got {rows[:1]!r:.200}.",
+        )
+        require(
+            all(first != second for first, second, _ in rows),
+            "Somebody is paired with themselves: a and b can be the same node. Compare their names.",
+        )
+        found = {tuple(sorted(row[:2])): row[2] for row in rows}
+        require(
+            len(found) == len(rows),
+            "Each pair comes twice, once in each order. Which comparison of the names keeps one?",
+        )
+        require(
+            more_than not in found.values(),
+            f"A pair with exactly {more_than} is there, and the question says more than.",
+        )
+        expected = {pair: count for pair, count in together.items() if count > more_than}
+        require_equal(found, expected, f"On a small graph of the check's, with {more_than=}:")
+
+
+@checks(
+    "query_with_repair",
+    nudge="A loop of `tries` rounds, with try and except around run(query).",
+    approach='On success, return query, rows. On WorkshopError, append ("assistant", query) and a '
+    '("user", …) message with the error in it. After the loop, raise WorkshopError.',
+)
+def query_with_repair(attempt: Callable[..., Any]) -> None:
+    def run(query: str) -> list[list[int]]:
+        require(isinstance(query, str), "run takes the query as text: the reply's .text.")
+        if query.startswith("BAD"):
+            raise WorkshopError(f"No property p{query[-1]}.")
+        return [] if query == "EMPTY" else [[7]]
+
+    def ask(watched: WatchedModel, tries: int) -> Any:
+        try:
+            return attempt(watched.model, "(:Cat)", "How many cats?", run, tries)
+        except WorkshopError as error:
+            return error
+
+    watched = WatchedModel(["GOOD"], repeat=True)
+    result = ask(watched, 3)
+    require_type(result, tuple, "the query and its rows")
+    require_equal(result, ("GOOD", [[7]]), "When the first query works:")
+    require_equal(len(watched.requests), 1, "A query that works ends the loop. Model calls:")
+    result = ask(WatchedModel(["EMPTY"], repeat=True), 3)
+    require_equal(result, ("EMPTY", []), "No rows is an answer too, and needs no repair.")
+
+    watched = WatchedModel(["BAD 1", "BAD 2", "GOOD"], repeat=True)
+    result = ask(watched, 3)
+    require(len(watched.requests) > 1, "The first error ended it. Catch WorkshopError, and go on.")
+    require(
+        "BAD 1" in watched.sent("assistant"),
+        'The model was not shown its own query. Append it as an "assistant" message.',
+    )
+    require(
+        all(f"No property p{n}" in " ".join(watched.sent("user")) for n in (1, 2)),
+        'The model was not told what went wrong. Put each error in a "user" message.',
+    )
+    require_equal(result, ("GOOD", [[7]]), "When the third of three tries works:")
+
+    for tries in (2, 4):
+        watched = WatchedModel(["BAD 1"], repeat=True)
+        result = ask(watched, tries)
+        require_equal(
+            len(watched.requests), tries, f"With {tries=} and no good query, model calls:"
+        )
+        require(
+            isinstance(result, WorkshopError),
+            "When no query ran, raise WorkshopError. Empty rows would read as 'there are none'.",
+        )

@@ -1,0 +1,76 @@
+import pytest
+
+from local_analyst.graph.agent import ask_graph
+from local_analyst.graph.articles import Article, read_articles
+from local_analyst.graph.query import run_query
+from local_analyst.graph.store import graph_of
+from workshop import WorkshopError, call, scripted
+from workshop.course.checks.kit import WatchedModel
+
+CLEAN = "title,year,authors,topics\nOne,2020,Inés Kowal; Bo Li,Bees; Soil\nTwo,,Bo Li,Bees\n"
+EXPECTED = [
+    Article("One", 2020, ["Inés Kowal", "Bo Li"], ["Bees", "Soil"]),
+    Article("Two", None, ["Bo Li"], ["Bees"]),
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "My list\n\n" + CLEAN.replace("title", "Title ").replace("topics", "Keywords") + ",,,\n",
+        'title;year;authors;topics\nOne;2020,0;"Inés Kowal; Bo Li";Bees, Soil\nTwo;;Bo Li;Bees\n',
+        CLEAN.replace("Kowal; ", "Kowal and "),
+        CLEAN.replace(",Bo Li,Bees\n", ",bo  li,bees.\n"),
+        "title,year,author,topic\nOne,2020,Inés Kowal,Bees\nOne,2020,Bo Li,Soil\nTwo,,Bo Li,Bees\n",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_articles_as_people_save_them(saved, text, encoding):
+    assert read_articles(saved(text, encoding))[0] == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("name,authors\nOne,Bo\n", "no column 'title'"),
+        ('title,authors\nOne,"Ann Lee, Bo Li"\n', "semicolon between authors"),
+        ("title,authors,year\nOne,Bo,soon\n", "four digits"),
+        ("title,authors\nOne,Bo\n,Cy\n", "has no title"),
+    ],
+)
+def test_bad_lists_name_the_cause(saved, text, cause):
+    with pytest.raises(WorkshopError, match=cause):
+        read_articles(saved(text))
+
+
+def test_a_name_stays_text(saved):
+    name = "O'Hara, \\\"}) DELETE a //"
+    file = saved('title,authors\nOne,"{}; Bo"\n'.format(name.replace('"', '""')))
+    found = run_query(graph_of(file), "MATCH (a:Author) RETURN a.name ORDER BY a.name")
+    assert found.rows == [["Bo"], [name]]
+
+
+def test_the_agent_sees_the_schema_and_mends_its_query(database):
+    queries = [
+        "MATCH (a:Author) RETURN a.age",
+        "MATCH (a) DELETE a",
+        "MATCH (a:Author) RETURN count(a)",
+    ]
+    watched = WatchedModel([*(call("run_cypher", query=query) for query in queries), "Two."])
+    report = ask_graph(watched.model, database, "How many authors?", "scripted")
+    assert "(:Author)-[:WROTE]->(:Article)" in watched.sent("system")[0]
+    missing, refused, _ = watched.sent("tool")
+    assert "property age" in missing and "DELETE is not allowed" in refused
+    assert report.text == "Two."
+    assert [exhibit.content for exhibit in report.evidence[::2]] == queries
+    assert report.evidence[-1].content[1:] == [[2]]
+
+
+@pytest.mark.parametrize(
+    ("turn", "said"),
+    [("There are 99.", "no query that ran"), (call("run_cypher", query="DROP"), "in 5 tries")],
+)
+def test_no_answer_without_rows(database, turn, said):
+    report = ask_graph(scripted([turn], repeat=True), database, "How many?", "scripted")
+    assert report.text.startswith("Error") and said in report.text

@@ -1,0 +1,3 @@
+from support.lessons import capstone_lesson_tests
+
+test_the_lesson = capstone_lesson_tests("local_analyst")

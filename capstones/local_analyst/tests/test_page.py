@@ -1,0 +1,97 @@
+import json
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+from support.browser import offline_page
+from support.processes import all_end, descendants, running
+from support.provider import failing, provider
+
+COMMAND = [sys.executable, "-c", "from local_analyst.cli import main; main()", "--json"]
+
+
+@contextmanager
+def app(**settings):
+    # As in a course folder, the home is hidden: Gradio has rules of its own for such paths.
+    home = str(Path(os.environ["WORKSHOP_HOME"]) / ".workshop")
+    environment = {**os.environ, "WORKSHOP_HOME": home, **settings}
+    with running(COMMAND, stdout=subprocess.PIPE, env=environment) as process:
+        yield process, json.loads(process.stdout.readline())["url"]
+
+
+def test_another_host_needs_a_password():
+    done = subprocess.run(
+        [*COMMAND, "--host", "0.0.0.0"], capture_output=True, text=True, timeout=120
+    )
+    assert done.returncode == 1 and "ANALYST_PASSWORD" in done.stderr
+
+
+@pytest.mark.slow
+def test_the_password_and_the_end_of_the_servers():
+    with app(ANALYST_PASSWORD="a long enough secret") as (process, url):
+        with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+            assert client.get("/config").status_code == 401
+            client.post("/login", data={"username": "analyst", "password": "a long enough secret"})
+            assert client.get("/config").json()["analytics_enabled"] is False
+            assert client.get("/config", headers={"host": "other.example"}).status_code == 400
+        servers = descendants(process.pid)
+        assert len(servers) >= 3
+        process.kill()
+        assert all_end(servers)
+
+
+@pytest.mark.browser
+def test_a_visit(saved, close_pairs):
+    with provider(failing(404, "none")) as elsewhere, offline_page() as page:
+        # Whatever the app sent out, by its proxy or as a trace, would arrive at `elsewhere`.
+        outward = ["HTTP_PROXY", "http_proxy", "LANGSMITH_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT"]
+        tracing = {"LANGSMITH_TRACING": "true", "LANGSMITH_API_KEY": "made-up"}
+        with app(**dict.fromkeys(outward, elsewhere.root), **tracing) as (_, url):
+            chat = page.locator("#chat")
+
+            def press(name):
+                page.get_by_role("button", name=name).click()
+
+            def charts(count):
+                loaded = "[...document.querySelectorAll('#chat img')].filter(i => i.naturalWidth)"
+                page.wait_for_function(f"{loaded}.length == {count}")
+
+            def upload(button, file):
+                with page.expect_file_chooser() as chooser:
+                    press(button)
+                chooser.value.set_files(file)
+
+            page.goto(url)
+            page.get_by_text("Nothing leaves this computer").wait_for()
+            press("Plot the monthly revenue")
+            page.locator("#approval").get_by_text("df.groupby").wait_for()
+            press("Reject")
+            chat.get_by_text("rejected the code").wait_for()
+            press("Plot the monthly revenue")
+            page.locator("#approval").get_by_text("df.groupby").wait_for()
+            page.reload()
+            press("Run this code")
+            chat.get_by_text("Revenue peaked for Harbour").wait_for()
+            charts(1)
+
+            press("Which pairs")
+            chat.get_by_role("cell", name=close_pairs[0][0]).wait_for()
+
+            markup = f"![x]({elsewhere.root}/a.png) <img src={elsewhere.root}/b.png> **bold**"
+            upload("Upload a table", saved(f'"{markup}";n\nx;1,5\ny;2,5\n', name="mine.csv"))
+            chat.get_by_role("cell", name=markup).wait_for()
+            charts(2)
+            upload("Upload articles", saved("a,b\n1,2\n"))
+            chat.get_by_text("has no column 'title'").wait_for()
+
+            page.locator("#question").get_by_role("textbox").fill(f"My motto is {markup}")
+            page.keyboard.press("Enter")
+            chat.get_by_text("Noted: your motto").wait_for()
+            assert chat.locator("strong, a[href*='a.png']").count() == 0
+            assert chat.locator("img").count() == 2
+    assert page.outside == []
+    assert [request.path for request in elsewhere.seen] == []
