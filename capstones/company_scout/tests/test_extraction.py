@@ -100,7 +100,7 @@ def test_only_the_instruction_is_dropped():
 def test_citations_become_sources_and_leave_the_values():
     text = "- **CEO:** Ann Lee[1][2]\nEmployees: 40 [2, 9]\nFounded: 1999\nRevenue: $3M[7]"
     results = [{"title": "A", "url": "http://a.example/", "date": "2025-05-01"}]
-    reply = StreamChunk.construct(
+    reply = StreamChunk.model_construct(
         choices=[{"message": {"content": text}}],
         citations=["http://a.example/", "http://b.example/"],
         search_results=results,

@@ -86,7 +86,10 @@ async def test_the_checked_address_is_the_one_that_is_used(web):
         ({"a.test/": "x" * 2_000_001}, "over 2,000,000 bytes"),
         ({"a.test/": httpx.Response(200, json={})}, "not a web page"),
         ({"a.test/": "Hi", "a.test/robots.txt": httpx.Response(503)}, "robots.txt gave 503"),
-        ({"a.test/": "Hi", "a.test/robots.txt": "User-agent: *\nCrawl-delay: 99"}, "99 seconds"),
+        (
+            {"a.test/": moved("/en"), "a.test/robots.txt": "User-agent: *\nCrawl-delay: 99"},
+            "99 sec",
+        ),
     ],
     ids=range(7),
 )

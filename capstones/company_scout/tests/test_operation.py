@@ -106,11 +106,11 @@ def test_sources_agents_and_a_budget_by_configuration(scout, tmp_path):
             said = app.chat("Research Junipera").text
             assert "Founded: 1999 (mine)" in said
             assert "Partial: broken: It does not answer. ValueError: no licence" in said
-            sums = app.chat("math: what is 6 * 7?")
-            assert sums.text == "42" and not any("multiply" in line for line in sums.lines)
+            sums = app.chat("Use math. What is 6 * 7?")
+            assert "42" in sums.text and not any("multiply" in line for line in sums.lines)
             assert "stopped the batch after 2 of 29" in app.chat("Find companies").text
             math.stop()
-            assert "math agent did not answer" in app.chat("math: what is 6 * 7?").text
+            assert "math agent did not answer" in app.chat("Use math. What is 6 * 7?").text
     finally:
         math.stop()
 

@@ -16,9 +16,16 @@ Bubble = dict[str, Any]
 
 
 def bubbles(messages: Sequence[BaseMessage]) -> list[Bubble]:
+    # A profile is already on show as a table, so an answer that only repeats it is left out.
+    profiles = {
+        text_of(message) for message in messages if message.name == "profile" and report_in(message)
+    }
     return [
         {"role": "user" if message.type == "human" else "assistant", "content": content}
         for message in messages
+        if message.type != "ai"
+        or text_of(message) not in profiles
+        or "evidence" in message.response_metadata
         for content in _contents(message)
     ]
 

@@ -43,7 +43,7 @@ def company_in(request: str, names: Iterable[str]) -> str | None:
         (said.index(form), -len(form), name)
         for forms in (full, short)
         for name, form in forms.items()
-        if form in said
+        if form.strip() and form in said
     ]
     return min(found)[2] if found else None
 

@@ -66,7 +66,7 @@ def dollars(money: re.Match[str]) -> int:
 
 
 def _year_in(text: str) -> int | None:
-    years = re.findall(rf"\b(?:in|of) ({YEAR})|\(({YEAR})\)", text)
+    years = re.findall(rf"\b(?:in|of) ({YEAR})|\(({YEAR})\)", text, re.I)
     return int("".join(years[0])) if len(years) == 1 else None
 
 

@@ -33,12 +33,15 @@ def page_text(soup: BeautifulSoup) -> str:
         for heading in soup.find_all(f"h{level}"):
             _become(heading, f"{'#' * level} {_flat(heading)}")
     for item in soup.find_all("li"):
-        item.insert(0, f"{_BREAK}- ")
+        if item.get_text(strip=True):
+            item.insert(0, f"{_BREAK}- ")
         item.append(_BREAK)
     for block in soup.find_all(_BLOCKS.split()):
         block.insert(0, _BREAK)
         block.append(_BREAK)
-    lines = [" ".join(line.split()) for line in soup.get_text(" ").split(_BREAK)]
+    # An item whose words are in a block of their own keeps its dash.
+    flat = re.sub(rf"{_BREAK}- [\s{_BREAK}]+(?![\s#>-])", f"{_BREAK}- ", soup.get_text(" "))
+    lines = [" ".join(line.split()) for line in flat.split(_BREAK)]
     text = "\n".join([*described, *(line for line in lines if line.strip("#->: "))])
     return re.sub(r" (?=[,.;:] |[,.;:]$)", "", text, flags=re.MULTILINE)[:MOST_CHARACTERS]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from langchain.agents import create_agent
 from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import HumanMessage
 from langchain_core.tools import tool
 from langgraph.errors import GraphRecursionError
 
@@ -46,7 +47,7 @@ def ask_graph(model: BaseChatModel, database: Path, question: str, author: str) 
     agent = create_agent(model, [run_cypher], system_prompt=prompt)
     try:
         result = agent.invoke(
-            {"messages": [("user", question)]}, {"recursion_limit": 2 * MAX_TURNS}
+            {"messages": [HumanMessage(question)]}, {"recursion_limit": 2 * MAX_TURNS}
         )
     except GraphRecursionError:
         return Report(f"Error: The model reached no answer in {MAX_TURNS} tries.", evidence)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import ladybug
-import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow as pa
 
 from local_analyst.graph.articles import Article, read_articles
 from local_analyst.places import fingerprint, folder

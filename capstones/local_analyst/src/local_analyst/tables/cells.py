@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow as pa
 from bs4 import UnicodeDammit
 from pyarrow import csv as arrow_csv
 from python_calamine import CalamineError, CalamineWorkbook

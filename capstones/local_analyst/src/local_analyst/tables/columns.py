@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 import pandas as pd  # type: ignore[import-untyped]
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from local_analyst.tables.dates import LIKE_A_DATE, UnclearOrder, written_dates
 from local_analyst.tables.numbers import plain_numbers, written_numbers

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd  # type: ignore[import-untyped]
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow as pa
+import pyarrow.compute as pc
 
 MARKS = {"point": (".", ","), "comma": (",", ".")}
 """Each style's decimal mark and thousands mark."""

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd  # type: ignore[import-untyped]
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from local_analyst.tables.cells import Cells, read_cells
 from local_analyst.tables.columns import spaced_sample, typed
