@@ -39,7 +39,8 @@ validation:
   nav:
     omitted_files: warn
 
-not_in_nav: "*.py.md"
+# Pages that show one file of code, such as tools.py.md.
+not_in_nav: "*.*.md"
 
 nav:
   - Home: index.md

@@ -28,7 +28,7 @@ def lesson_page(lesson: Path) -> str:
     blocks = []
     for source, ran in zip(notebook_from(lesson).cells, built.cells, strict=True):
         if source.cell_type == "markdown":
-            text = re.sub(r"\.ipynb\)", ".md)", source.source).replace(".py)", ".py.md)")
+            text = re.sub(r"\.ipynb\)", ".md)", source.source)
             blocks.append(text.replace("<details>", '<details class="question" markdown>'))
         elif not any(METADATA_KEY in output.get("metadata", {}) for output in ran.outputs):
             blocks += [with_folded_solution(source.source), *output_markdown(ran)]

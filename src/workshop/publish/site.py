@@ -7,9 +7,10 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from workshop.course.catalogue import lessons
+from workshop.course.catalogue import capstone_lessons, lessons
 from workshop.errors import WorkshopError
 from workshop.paths import SOLUTIONS, module_names
+from workshop.publish.capstone_pages import capstone_pages, page_name, readme_of
 from workshop.publish.pages import lesson_page, script_page
 from workshop.publish.slides import deck_page
 
@@ -42,6 +43,7 @@ def build_site(target: Path) -> None:
             str(ROOT / "mkdocs.yml"), docs_dir=str(source), site_dir=str(target.resolve())
         )
         config["nav"].insert(1, {"Lessons": _contents()})
+        config["nav"].insert(2, {"Capstones": _capstone_contents()})
         try:
             build(config)
         except Abort:
@@ -55,7 +57,7 @@ def _lay_out(source: Path) -> None:
     pages |= {page.name: page.read_text(encoding="utf-8") for page in DOCS.glob("*.md")}
     files = {name: _relinked(text) for name, text in pages.items()}
     for path in lessons():
-        files[_page(path)] = lesson_page(path)
+        files[_page(path)] = lesson_page(path).replace(".py)", ".py.md)")
         if path.stem.startswith("core"):
             files[f"slides/{path.parent.name}.html"] = deck_page(path)
     for path in SOLUTIONS.glob("[0-9]*/**/*.py"):
@@ -67,9 +69,12 @@ def _lay_out(source: Path) -> None:
     files["slides/index.md"] = "\n".join(
         ["# Slides", "", "Press **S** for speaker notes.", "", *decks]
     )
-    for name, text in files.items():
+    contents = {name: text.encode() for name, text in files.items()}
+    for lesson in capstone_lessons():
+        contents |= capstone_pages(lesson)
+    for name, content in contents.items():
         (source / name).parent.mkdir(parents=True, exist_ok=True)
-        (source / name).write_text(text, encoding="utf-8")
+        (source / name).write_bytes(content)
 
 
 def _vendor(folder: Path) -> None:
@@ -91,6 +96,7 @@ def _vendor(folder: Path) -> None:
 def _relinked(text: str) -> str:
     """Links that work in the repository, as links that work in the site."""
     text = re.sub(r"\]\((?:\.\./)?solutions/", "](lessons/", text)
+    text = text.replace("](../capstones/", "](capstones/")
     return text.replace("](docs/", "](").replace(".ipynb)", ".md)")
 
 
@@ -109,3 +115,10 @@ def _contents() -> list[Any]:
         pages = [{_title(lesson).partition(" · ")[2]: _page(lesson)} for lesson in further]
         contents.append({_title(core): [{"Core": _page(core)}, *pages]})
     return contents
+
+
+def _capstone_contents() -> list[Any]:
+    return [
+        {_title(readme_of(p)): [{"The app": page_name(readme_of(p))}, {"The lesson": page_name(p)}]}
+        for p in capstone_lessons()
+    ]
