@@ -48,6 +48,11 @@ AS_SAVED = {
     "a separator line": "sep=;\n" + GERMAN,
     "a row of units": CLEAN.replace("price\n", "price\n,,pcs,(EUR)\n"),
     "a row of totals": CLEAN + "Total,,1208,1208\n",
+    "totals in German": GERMAN + "Summe;;1208;1208\n",
+    "totals and footnotes": CLEAN + "Total,,1208,1208\n\nSource: the tills\n* before tax\n",
+    "a DOS end mark": CLEAN + "\x1a",
+    "two exports joined": CLEAN.replace("2025-03", "date,product,units,price\n2025-03"),
+    "a title with many commas": "Sales, by day, product, shop, and till\n" + CLEAN,
     "a separator after each row": CLEAN.replace("\n", ",\n"),
     "spaces and quotes": CLEAN.replace("Tea", '"Tea"').replace(",", ", "),
     "a separate accent": CLEAN.replace("é", "e\u0301", 1),
@@ -90,6 +95,47 @@ def test_another_code_page_is_named_and_can_be_chosen(saved):
     assert profile_of(file, encoding="cp1250")["columns"][0]["top"][0]["value"] == "Łódź"
 
 
+def test_a_chosen_encoding_that_does_not_fit_is_refused(saved):
+    with pytest.raises(WorkshopError, match="is not in utf-8"):
+        profile_of(saved(GERMAN, "cp1252"), encoding="utf-8")
+    assert profile_of(saved(GERMAN, "utf-16"), encoding="cp1250")["rows"] == 4
+
+
+def test_utf_16_without_a_mark_is_named_and_can_be_chosen(saved):
+    file = saved("a,b\n1,2\n", "utf-16-le")
+    with pytest.raises(WorkshopError, match="utf-16-le"):
+        profile_of(file)
+    assert profile_of(file, encoding="utf-16-le")["columns"][1]["mean"] == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Report\n\nn\n1\n2\n",
+        "Sales, 2024\nname,n\na,1\nb,2\n",
+        "Sales, all shops\n\nname,n\na,1\nb,2\n",
+        "# units, by name, unsorted\nname,n\na,1\nb,2\n",
+        "By;Ada\nExported;2025-01-01\n;\nname;n\na;1\nb;2\n",
+    ],
+)
+def test_a_title_as_wide_as_the_table(saved, text):
+    assert read_table(saved(text)).frame["n"].tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "name,n\na,pending\n",
+        "name,n\n\na,n/a\n",
+        "name, n\na,7\n",
+        "name,n\na,7\n\nb,pending\n",
+    ],
+)
+def test_data_is_not_taken_for_the_header(saved, start):
+    frame = read_table(saved(start + "x,1\ny,2\nz,3\n")).frame
+    assert (list(frame), frame["name"][0]) == (["name", "n"], "a")
+
+
 def test_a_workbook(workbook):
     rows = [["Sales"], [], ["date", "product", "units", "price"], [(45670,), "Café", 3, 1204.5]]
     rows += [
@@ -110,6 +156,8 @@ def test_a_workbook(workbook):
     [
         ("x\n1,5\n2,5\n", {"x": [1.5, 2.5]}),
         ("x\n1\n2\n", {"x": [1, 2]}),
+        ("{id},n\n1,2\n", {"{id}": [1], "n": [2]}),
+        ("a,n\nx,1\nNote: y,2\n", {"a": ["x", "Note: y"], "n": [1, 2]}),
         (",a\n0,5\n1,6\n", {"column 1": [0, 1], "a": [5, 6]}),
         (",a,b\nx,p,q\ny,r,s\n", {"column 1": ["x", "y"], "a": ["p", "r"], "b": ["q", "s"]}),
         ("a,a\n1,2\n", {"a": [1], "a (2)": [2]}),
@@ -161,6 +209,7 @@ def test_doubts_are_noted(saved, text, note):
         ("a,b\n1,2\n3,4,5\n6,7\n", "a.csv", "Row 3 has 3 cells"),
         ("a,b\np,q\nr,s,t\nu,v\n", "a.csv", "Row 3 has 3 cells"),
         ('a,b\n1,"x\n2,y\n', "a.csv", "not closed"),
+        ('[\n {"a": 1}]', "a.csv", "not a CSV or Excel file"),
         ("%PDF-1.7", "a.csv", "not a CSV or Excel file"),
         ("a,b\n1,2\n", "a.xlsx", "could not be read"),
         (",".join(["a"] * 501) + "\n1", "a.csv", "The limit is 500"),

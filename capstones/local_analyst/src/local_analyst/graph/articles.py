@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from local_analyst.tables.columns import MISSING, tidied
+from local_analyst.tables.columns import tidied
+from local_analyst.tables.layout import MISSING
 from local_analyst.tables.options import chosen
 from local_analyst.tables.reading import read_data_cells
 from workshop import WorkshopError

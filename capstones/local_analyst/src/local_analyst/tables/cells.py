@@ -1,6 +1,8 @@
 """A CSV or Excel file as named columns of text. Nothing here decides what a cell means."""
 
+import codecs
 import csv
+import re
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -80,15 +82,19 @@ def _from_text(file: Path, options: Options) -> Cells:
     decoded = UnicodeDammit(file.read_bytes(), user_encodings=encodings)
     text, notes = decoded.unicode_markup or "", []
     start = text[:100_000]
-    if start.startswith(("PK\x03", "%PDF", "{", "[{", "<?xml", "<!")) or start.count("\0") > 20:
-        raise WorkshopError(f"{file.name} is not a CSV or Excel file. Save it as .csv or .xlsx.")
-    if not options.encoding and not (decoded.original_encoding or "utf").startswith("utf"):
-        notes.append(
-            f"Read as {decoded.original_encoding}. If letters look wrong, set {how_to_set('encoding')}."
-        )
+    _require_a_table(file, start)
+    used = codecs.lookup(decoded.original_encoding or "utf-8").name
+    # A byte-order mark is surer than a setting, which may have been meant for another file.
+    if not used.startswith("utf") and used != codecs.lookup(options.encoding or "utf-8").name:
+        if options.encoding:
+            raise WorkshopError(
+                f"{file.name} is not in {options.encoding}. Change or leave out {how_to_set('encoding')}."
+            )
+        notes.append(f"Read as {used}. If letters look wrong, set {how_to_set('encoding')}.")
     separator = layout.find_separator(start)
     first_rows = list(islice(layout.split_rows(start, separator), layout.FIRST_ROWS))
-    header, body = _start_of_table(first_rows, notes)
+    prose = layout.lines_of_prose(start) if separator == "," else 0
+    header, body = _start_of_table(first_rows, notes, prose)
     utf8 = decoded.markup if decoded.original_encoding == "utf-8" else text.encode()
     columns = _read_quickly(utf8, separator, header, first_rows[:body])
     if columns is None:
@@ -97,14 +103,25 @@ def _from_text(file: Path, options: Options) -> Cells:
             columns = _table_of(header, islice(rows, body, None), body)
         except csv.Error as error:
             raise WorkshopError(
-                f"A quotation mark at or before line {rows.line_num} is not closed ({error})."
+                f"Line {rows.line_num} cannot be read ({error}). "
+                "Look there and above for a quotation mark that is not closed."
             ) from None
     return Cells(columns, separator, notes)
 
 
-def _start_of_table(rows: list[Row], notes: list[str]) -> tuple[Row, int]:
+def _require_a_table(file: Path, start: str) -> None:
+    if re.match(r'PK\x03|%PDF|\[?\s*\{\s*"|\{\\rtf|<[?!]|<html', start):
+        raise WorkshopError(f"{file.name} is not a CSV or Excel file. Save it as .csv or .xlsx.")
+    if start.count("\0") > min(20, len(start) / 4):
+        raise WorkshopError(
+            f"{file.name} is not a CSV or Excel file, unless it is UTF-16 with no byte-order mark. "
+            f"For that, set {how_to_set('encoding')} to utf-16-le."
+        )
+
+
+def _start_of_table(rows: list[Row], notes: list[str], prose: int = 0) -> tuple[Row, int]:
     """The column names, and how many rows come before the data."""
-    at = layout.find_header(rows)
+    at = layout.find_header(rows, prose)
     if above := [cell for row in rows[:at] for cell in row if cell.strip()]:
         notes.append(f"Skipped what is above the header, starting with {above[0][:60]!r}.")
     has_units = len(rows) > at + 2 and layout.is_units(rows[at + 1], rows[at + 2 :])

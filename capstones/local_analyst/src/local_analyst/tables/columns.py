@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from local_analyst.tables.dates import LIKE_A_DATE, UnclearOrder, written_dates
+from local_analyst.tables.layout import MISSING
 from local_analyst.tables.numbers import plain_numbers, written_numbers
 from local_analyst.tables.options import how_to_set
 
-MISSING = ["", "-", "–", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
 MOST = 0.7
 """The share of a column's values that must be numbers, or dates, for it to have that type."""
 

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from itertools import islice
+from itertools import islice, takewhile
 from statistics import multimode
 from typing import Any
 
@@ -13,8 +13,11 @@ from workshop import WorkshopError
 Row = list[str]
 
 FIRST_ROWS = 60
+MOST_TITLE_ROWS = 8
 MAX_COLUMNS = 500
+MISSING = ["", "-", "–", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
 _NUMERIC = re.compile(r"\W*\d[\d\W]*")
+_NUMBER = re.compile(r"\W*\d[\d., ]*\W*")
 _UNIT = re.compile(r"[(\[].*[)\]]|[%€$£]|°[CF]|[kmc]?[gml]|s|h|pcs|EUR|USD|GBP")
 
 
@@ -40,8 +43,35 @@ def find_separator(start: str) -> str:
     return best if regularity(best) else ","
 
 
-def find_header(rows: list[Row]) -> int:
-    """The first full row. Titles and export details above it have fewer cells."""
+def lines_of_prose(start: str) -> int:
+    """How many lines at the top have a space after every comma, as a title has and a row has not."""
+    lines = start.splitlines()[:FIRST_ROWS]
+    return len(list(takewhile(lambda line: not re.search(r",\S", line), lines)))
+
+
+def find_header(rows: list[Row], prose: int = 0) -> int:
+    """The row of column names. `prose` counts the rows at the top that read like sentences."""
+    first = _first_full_row(rows)
+    # Over a narrow table, a title can be as wide as the rows. Then something must set it apart.
+    for index in range(first + 1, min(first + MOST_TITLE_ROWS + 1, len(rows))):
+        set_apart = index == prose or not "".join(rows[index - 1]).strip()
+        if set_apart and _heads_numbers(rows[index], rows[first:index], rows[index + 1 :]):
+            return index
+    return first
+
+
+def _heads_numbers(row: Row, above: list[Row], below: list[Row]) -> bool:
+    """Whether the row is all names, and a column's numbers begin only under it."""
+    if not _is_words(row) or any(cell.strip() in MISSING for cell in row):
+        return False
+    if any(_NUMBER.fullmatch(cell) for other in above[1:] for cell in other):
+        return False  # the data has begun already
+    columns = zip(*[other for other in below if "".join(other).strip()][:5], strict=False)
+    return any(len(cells) > 1 and all(map(_NUMBER.fullmatch, cells)) for cells in columns)
+
+
+def _first_full_row(rows: list[Row]) -> int:
+    """Titles and export details usually have fewer cells than the header."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     if not any(filled):
         raise WorkshopError("The file is empty.")

@@ -17,6 +17,12 @@ from local_analyst.tables.numbers import is_ambiguous, style_shown_by
 from local_analyst.tables.options import Options, chosen, how_to_set
 from workshop import WorkshopError
 
+MOST_FOOTER_ROWS = 10
+_TOTAL = re.compile(r"(?i)((grand )?total[se]?|totaal|sum|summe|suma|gesamt(ergebnis|summe)?):?")
+_FOOTNOTE = re.compile(
+    r"(?i)(sources?|notes?|quelle) ?:|(generated|exported|printed) (on|at|by)\b|\*+ ?\w|©|```$|\x1a$"
+)
+
 
 @dataclass(frozen=True)
 class Table:
@@ -45,14 +51,18 @@ def read_table(file: Path, options: Options | None = None) -> Table:
 
 
 def read_data_cells(file: Path, options: Options) -> Cells:
-    """The cells without empty rows, empty unnamed columns or a closing row of totals."""
+    """The cells without empty rows, empty unnamed columns, repeated headers, totals or footnotes."""
     cells = read_cells(file, options)
     table = _without_empty_rows(cells.columns)
     for position, name in enumerate(table.column_names, 1):
         if name == unnamed(position) and _blank(table[name]).all():
             table = table.drop_columns(name)
-    if len(table) > 1 and _is_footer(last := [column[-1].as_py() for column in table.columns]):
-        cells.notes.append(f"Skipped the last row, which starts with {next(filter(None, last))!r}.")
+    table = _without_repeated_headers(table, cells.notes)
+    for _ in range(min(MOST_FOOTER_ROWS, len(table) - 1)):
+        if not _is_footer(last := [column[-1].as_py() for column in table.columns]):
+            break
+        opening = next(filter(None, last))[:60]
+        cells.notes.append(f"Skipped the row at the end that starts with {opening!r}.")
         table = table[:-1]
     if not len(table):
         raise WorkshopError(f"{file.name} has column names, but no rows of data.")
@@ -70,10 +80,26 @@ def _without_empty_rows(table: pa.Table) -> pa.Table:
     return table.filter(~np.isin(np.arange(len(table)), empty)) if len(empty) else table
 
 
+def _without_repeated_headers(table: pa.Table, notes: list[str]) -> pa.Table:
+    """Exports that were joined end to end each bring their header."""
+    if table.num_columns < 2:  # there, the name may well be a value too
+        return table
+    repeated = pa.scalar(True)
+    for name in table.column_names:
+        repeated = pc.and_(repeated, pc.equal(table[name], name))
+        if not pc.any(repeated).as_py():
+            return table
+    notes.append(f"Skipped {pc.sum(repeated).as_py()} row(s) that repeat the header.")
+    return table.filter(pc.invert(repeated.fill_null(False)))
+
+
 def _is_footer(row: list[str | None]) -> bool:
-    """A row with the word "Total" and otherwise only numbers, or the end of a code fence."""
-    words = [cell for cell in row if cell and re.search(r"[^\W\d]|`", cell)]
-    return len(words) == 1 and bool(re.fullmatch(r"(?i)\s*((grand )?totals?:?|```)\s*", words[0]))
+    """The word "Total" and otherwise only numbers, or a footnote with the row to itself."""
+    filled = [cell.strip() for cell in row if cell and cell.strip()]
+    words = [cell for cell in filled if re.search(r"[^\W\d]", cell)]
+    if len(words) == 1 and _TOTAL.fullmatch(words[0]):
+        return True
+    return len(filled) == 1 and bool(_FOOTNOTE.match(filled[0]))
 
 
 def _decimal_style(cells: Cells) -> str:
