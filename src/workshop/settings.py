@@ -26,6 +26,9 @@ class Settings:
         """One setting. A blank one counts as not set."""
         return os.environ.get(name, "").strip() or self.from_file.get(name)
 
+    def is_on(self, name: str) -> bool:
+        return (self.get(name) or "").lower() in ("on", "true", "yes", "1")
+
     @property
     def model(self) -> str:
         return self.get("WORKSHOP_MODEL") or PRACTICE
@@ -46,10 +49,10 @@ def read_settings() -> Settings:
     return Settings(folder, {name: value for name, value in values.items() if value}, bad)
 
 
-def home() -> Path:
-    """The folder for notes, checkpoints, logs and backups."""
+def home(*inside: str) -> Path:
+    """The folder for notes, checkpoints, logs and backups, or a folder inside it."""
     settings = read_settings()
-    folder = settings.path(settings.get("WORKSHOP_HOME") or ".workshop")
+    folder = settings.path(settings.get("WORKSHOP_HOME") or ".workshop").joinpath(*inside)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

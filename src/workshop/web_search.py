@@ -19,7 +19,7 @@ class Page:
 
 def is_on() -> bool:
     """A key alone is not enough: a search sends the user's words to another company."""
-    return (read_settings().get("WORKSHOP_WEB_SEARCH") or "").lower() in ("on", "true", "yes", "1")
+    return read_settings().is_on("WORKSHOP_WEB_SEARCH")
 
 
 def search(query: str) -> list[Page]:

@@ -1,5 +1,4 @@
 import json
-import socket
 import subprocess
 import sys
 import time
@@ -9,6 +8,7 @@ import httpx
 import psutil
 
 from workshop.runtime.child import is_running, kill_tree
+from workshop.runtime.ports import available_port
 
 WORKSHOP = [sys.executable, "-c", "from workshop.cli.main import main; main()"]
 
@@ -39,9 +39,7 @@ def all_end(processes):
     return eventually(lambda: not any(map(is_running, processes)))
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
+free_port = available_port
 
 
 def is_up(url):

@@ -1,13 +1,15 @@
 import json
+import subprocess
 from pathlib import Path
 
 import httpx2
 import pytest
-from support.processes import one_json_line
+from support.processes import is_up, one_json_line, running, workshop
 from support.provider import provider
 
 from knowledge_assistant import mcp_server
-from workshop import stdio
+from workshop import home, stdio
+from workshop.paths import COURSE_VARIABLE
 from workshop.runtime.held_mcp import HeldSession
 
 pytestmark = pytest.mark.usefixtures("keywords_only")
@@ -50,6 +52,11 @@ def test_a_mistake_gets_one_line(cli, args, said):
     assert (result.returncode, result.stderr.count("\n")) == (1, 1) and said in result.stderr
 
 
+def test_the_address_is_given_when_the_page_is_up(command):
+    with running([*command, "--json"], stdout=subprocess.PIPE) as process:
+        assert is_up(json.loads(process.stdout.readline())["url"])
+
+
 def test_langsmith_gets_the_run(cli, monkeypatch):
     with provider(lambda _: httpx2.Response(200, json={})) as server:
         monkeypatch.setenv("LANGSMITH_TRACING", "true")
@@ -70,3 +77,18 @@ async def test_retrieval_over_mcp(command, how):
     await session.close()
     found = json.loads(result.content[0].text)
     assert "3 July" in found["passages"][0]["text"] and "invented" in found["note"]
+
+
+def test_the_courses_commands_know_the_lesson(tmp_path, monkeypatch):
+    monkeypatch.setenv(COURSE_VARIABLE, str(tmp_path))
+    lesson = tmp_path / "capstones/knowledge_assistant/lesson/knowledge_assistant.ipynb"
+    assert workshop("reset", "knowledge-assistant").returncode == 0
+    fresh = lesson.read_bytes()
+    report = one_json_line(workshop("check", "knowledge_assistant", "--json"))
+    assert [exercise["status"] for exercise in report["exercises"]] == ["todo"] * 3
+    assert "return chunks" in workshop("hint", "cut", 3).stdout
+
+    lesson.write_text("my work")
+    assert "Your work is in" in workshop("reset", "knowledge_assistant").stdout
+    assert lesson.read_bytes() == fresh
+    assert [kept.read_text() for kept in home("backups").rglob("*.ipynb")] == ["my work"]

@@ -14,6 +14,7 @@ from workshop.errors import WorkshopError
 T = TypeVar("T")
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object on one line.")]
+PortOption = Annotated[int, typer.Option(min=0, max=65535, help="Default: any free port.")]
 
 
 def console(as_json: bool = False) -> Console:
@@ -21,9 +22,9 @@ def console(as_json: bool = False) -> Console:
     return Console(stderr=as_json, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
-def say(text: str, as_json: bool = False) -> None:
+def say(text: str, as_json: bool = False, style: str | None = None) -> None:
     """Print words from a document or a model. Their control codes must not steer the terminal."""
-    console(as_json).print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text))
+    console(as_json).print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text), style=style)
 
 
 def progress(items: Sequence[T], label: str) -> Iterator[T]:

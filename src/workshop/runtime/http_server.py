@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import errno
 import os
 import socket
 import sys
@@ -14,6 +13,7 @@ from starlette.types import ASGIApp
 from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError
 from workshop.runtime.access import Binding, asked_binding, protected
+from workshop.runtime.ports import listen
 from workshop.runtime.servers import PORT_VARIABLE, READY
 from workshop.tracing.tool_spans import trace_mcp_server
 
@@ -41,18 +41,12 @@ def serve_built(build: Callable[[str], Awaitable[ASGIApp]], path: str = "") -> N
 
 
 def _listen(asked: Binding) -> socket.socket:
-    try:
-        port = asked.port or int(os.environ.get(PORT_VARIABLE, 0))
-        listener = socket.create_server((asked.host, port))
-    except OSError as error:
-        if error.errno == errno.EADDRNOTAVAIL:
-            raise WorkshopError(f"{asked.host} is not an address of this machine.") from None
-        if asked.port:
-            raise WorkshopError(f"Port {port} is taken. Choose another with --port.") from None
-        listener = socket.create_server((asked.host, 0))
-    # asyncio sets this only on sockets that it made; without it, small replies wait 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+    if asked.port:
+        return listen(asked.host, asked.port)
+    try:  # a server that is started again would like its old address
+        return listen(asked.host, int(os.environ.get(PORT_VARIABLE, 0)))
+    except WorkshopError:
+        return listen(asked.host)
 
 
 async def _serve(

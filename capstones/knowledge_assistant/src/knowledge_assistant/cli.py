@@ -9,7 +9,7 @@ from uuid import uuid4
 import typer
 
 from workshop import WorkshopError
-from workshop.cli.output import JsonOption, print_json, progress, say
+from workshop.cli.output import JsonOption, PortOption, print_json, progress, say
 from workshop.cli.running import run_app
 from workshop.environment import prepare_environment
 from workshop.runtime.access import LOOPBACK
@@ -23,8 +23,9 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 @app.callback(invoke_without_command=True)
 def start(
     context: typer.Context,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+    port: PortOption = 0,
     host: Annotated[str, typer.Option(help="Beyond loopback, set KNOWLEDGE_PASSWORD.")] = LOOPBACK,
+    as_json: JsonOption = False,
 ) -> None:
     """Answers questions about a company, with sources. With no command, it starts the chat."""
     if not find_spec("lancedb"):
@@ -33,7 +34,7 @@ def start(
     if context.invoked_subcommand is None:
         from knowledge_assistant.web.server import serve
 
-        serve(host, port)
+        serve(host, port, as_json)
 
 
 @app.command()

@@ -8,6 +8,4 @@ SAMPLE = Path(__file__).resolve().with_name("sample")
 
 
 def data_folder() -> Path:
-    folder = home() / "knowledge_assistant"
-    folder.mkdir(exist_ok=True)
-    return folder
+    return home("knowledge_assistant")

@@ -1,7 +1,6 @@
 """One thread of talk, kept on disk. This is all that a screen needs of the agent."""
 
 import hashlib
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
@@ -23,6 +22,7 @@ from knowledge_assistant.agent.turns import Turn, turns_in
 from knowledge_assistant.places import data_folder
 from knowledge_assistant.services.sending import Draft
 from workshop import WorkshopError
+from workshop.databases import open_database
 
 FORMAT = 1
 MAX_QUESTION_LENGTH = 4000
@@ -98,13 +98,7 @@ class Conversation:
 
     @contextmanager
     def _graph(self) -> Iterator[CompiledStateGraph]:
-        path = data_folder() / "conversations.db"
-        with closing(sqlite3.connect(path, timeout=30, check_same_thread=False)) as database:
-            version = database.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT:
-                raise WorkshopError(f"A newer version wrote {path}. Update to open it.")
-            if not version:
-                database.execute(f"PRAGMA user_version = {FORMAT}")
+        with open_database(data_folder() / "conversations.db", FORMAT) as database:
             yield build_graph(self._model or assistant_model(), self._search, SqliteSaver(database))
 
     @contextmanager

@@ -1,18 +1,22 @@
 """Starting Streamlit, with its telemetry off."""
 
-import socket
+import time
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 
+import httpx
 from streamlit.web import bootstrap
 
 from knowledge_assistant import library
-from workshop import WorkshopError
+from workshop.cli.output import print_json, say
 from workshop.runtime.access import is_loopback, secret_for
+from workshop.runtime.ports import available_port, browser_url
 
 
-def serve(host: str, port: int) -> None:
+def serve(host: str, port: int, as_json: bool) -> None:
     password = secret_for(host, "KNOWLEDGE_PASSWORD")
-    port = _free(host, port)
+    port = available_port(host, port)
     if library.uses_sample():
         library.sample_index()  # now, so that no visitor waits for it
     options = {
@@ -29,16 +33,20 @@ def serve(host: str, port: int) -> None:
         "logger.level": "warning",
         "theme.primaryColor": "#7c3aed",
     }
-    print(f"Open http://{host}:{port} (Ctrl+C stops it)", flush=True)
+    Thread(target=_announce, args=(browser_url(host, port), as_json), daemon=True).start()
     bootstrap.load_config_options(options)
     page = Path(__file__).with_name("page.py")
     # The page runs in this process, so its arguments show in no process list.
     bootstrap.run(str(page), False, [password] if password else [], options)
 
 
-def _free(host: str, port: int) -> int:
-    try:
-        with socket.create_server((host, port)) as trial:
-            return int(trial.getsockname()[1])
-    except OSError as error:
-        raise WorkshopError(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
+def _announce(url: str, as_json: bool) -> None:
+    """Give the address only once it answers. Streamlit has no hook for that moment."""
+    while True:
+        with suppress(httpx.TransportError):
+            httpx.get(f"{url}/_stcore/health", trust_env=False)
+            break
+        time.sleep(0.1)
+    say(f"Open {url} (Ctrl+C stops it)", as_json)
+    if as_json:
+        print_json({"url": url})

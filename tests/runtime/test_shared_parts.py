@@ -1,0 +1,54 @@
+"""What the capstones share."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from workshop import WorkshopError
+from workshop.databases import open_database
+from workshop.runtime.ports import available_port, browser_url, listen
+from workshop.settings import read_settings
+
+SCHEMA = "CREATE TABLE IF NOT EXISTS things (name); INSERT INTO things VALUES ('first');"
+
+
+def test_only_a_new_database_gets_the_schema(tmp_path):
+    for _ in range(2):
+        with open_database(tmp_path / "a.db", 3, SCHEMA) as database:
+            assert database.execute("SELECT * FROM things").fetchall() == [("first",)]
+            assert database.execute("PRAGMA user_version").fetchone() == (3,)
+
+
+def test_a_newer_or_damaged_database_is_refused_and_untouched(tmp_path):
+    newer, damaged = tmp_path / "newer.db", tmp_path / "damaged.db"
+    with closing(sqlite3.connect(newer)) as database:
+        database.execute("PRAGMA user_version = 2")
+    damaged.write_text("Not a database at all. " * 20)
+    for path, message in [(newer, "A newer version wrote"), (damaged, "not a database")]:
+        before = path.read_bytes()
+        with pytest.raises(WorkshopError, match=message), open_database(path, 1, SCHEMA):
+            pass
+        assert path.read_bytes() == before
+
+
+def test_a_taken_port():
+    with listen() as taken:
+        port = taken.getsockname()[1]
+        with pytest.raises(WorkshopError, match=f"Port {port} is taken"):
+            available_port(port=port)
+    assert available_port(port=port) == port
+
+
+@pytest.mark.parametrize(
+    ("host", "url"),
+    [("0.0.0.0", "http://127.0.0.1:80"), ("::", "http://[::1]:80"), ("lab", "http://lab:80")],
+)
+def test_a_url_that_a_browser_can_open(host, url):
+    assert browser_url(host, 80) == url
+
+
+@pytest.mark.parametrize(("value", "on"), [(" On", True), ("1", True), ("off", False), ("", False)])
+def test_a_switch(monkeypatch, value, on):
+    monkeypatch.setenv("SWITCH", value)
+    assert read_settings().is_on("SWITCH") is on
