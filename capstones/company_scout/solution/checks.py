@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from pydantic import ValidationError
+
 from company_scout.company import Company, Flag
 from company_scout.facts import Fact
 from workshop.course.checks.kit import Wrong, checks, require, require_equal, require_type
@@ -86,7 +88,12 @@ def filing_facts(attempt: Callable[..., Any]) -> None:
         (0, 0, [("revenue", 0), ("staff", 0)], "0 is a figure. Test with `is not None`."),
     ]:
         figures = {"turnover_thousands": turnover, "employees": employees}
-        facts = attempt({"link": link, "filed": filed, "financial_year": 2023, **figures})
+        try:
+            facts = attempt({"link": link, "filed": filed, "financial_year": 2023, **figures})
+        except (TypeError, ValidationError) as error:
+            if None in figures.values() and "None" in str(error):
+                raise Wrong(f"{why} Test each figure before you use it. Tried {figures}.") from None
+            raise
         require_type(facts, list, "a list of facts")
         require(all(isinstance(fact, Fact) for fact in facts), "Each item should be a Fact.")
         require_equal(sorted((f.field, f.value) for f in facts), expected, f"{why} For {figures}:")

@@ -20,13 +20,13 @@ from company_scout.sources.page_text import page_text
 from workshop import scripted
 
 
-def page_of(html):
+def page_of(html, path=""):
     text = page_text(BeautifulSoup(html, "lxml"))
-    return Page(url="http://a.example/", date="2026-01-01", text=text)
+    return Page(url=f"http://a.example/{path}", date="2026-01-01", text=text)
 
 
-def read(html):
-    facts = extract_by_rules(page_of(html))
+def read(html, path=""):
+    facts = extract_by_rules(page_of(html, path), "acmedata.example")
     return {(f.field, f.value, f.year) if f.year else (f.field, f.value) for f in facts}
 
 
@@ -68,13 +68,84 @@ def test_rules(html, expected):
     assert read(html) == set(expected)
 
 
+def stack(*lines):
+    return "".join(f"<p>{line}</p>" for line in lines)
+
+
+def table(*rows):
+    return "<table>" + "".join(f"<tr><td>{row.replace('|', '<td>')}" for row in rows) + "</table>"
+
+
+BY_YEAR = [("revenue", 8_000_000, 2023), ("revenue", 9_000_000, 2024)]
+BY_YEAR += [("staff", 52, 2023), ("staff", 61, 2024)]
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        (stack("Founded", 2009, "Employees", 45), [("founded", 2009), ("staff", 45)]),
+        (stack("Offices", 3, "Employees", 45), [("staff", 45)]),
+        (stack("Employees", 45, "Offices", 3, "Find us"), [("staff", 45)]),
+        (stack("In numbers", 3, "Offices", "45+", "Employees"), [("staff", 45)]),
+        ("<h2>Numbers</h2>" + stack(45, "Employees", 3, "Offices"), [("staff", 45)]),
+        (stack("Offices", 3, "Employees", 45, "Awards"), []),  # either way up would do
+        (table("Year|Revenue|Staff", "2023|$8M|52", "2024|$9M|61"), BY_YEAR),
+        (table("|FY2023|FY2024", "Revenue|$8M|$9M", "Staff|52|61"), BY_YEAR),
+        (table("Founded|2012", "Staff|52"), [("founded", 2012), ("staff", 52)]),
+        ("<form><p>A team of more than 140.</p><select><option>9 staff</select>", [("staff", 140)]),
+        ("We have 1&nbsp;200 employees.", [("staff", 1200)]),
+        ("Our 12 engineers and 30 consultants make a staff of 55.", [("staff", 55)]),
+        ("We have 12 engineers and 30 consultants.", []),
+        ("We started in 2014 with 3 people.", [("founded", 2014), ("staff", 3, 2014)]),
+        ("Founded in 2014 by 3 engineers.", [("founded", 2014)]),
+        ("We established our Oslo office in 2019.", []),
+        ("Revenue grew by $2 million in 2024.", []),
+        ("Quarterly revenue was $2 million.", []),
+        ("Revenue: $9m CAD",
+         [("note", "A revenue of $9m CAD is not in US dollars, and was not used.")]),
+        ("<h3>Dr. Łucja Żak</h3><span>Co-Founder & CEO</span>", [("leader", "Łucja Żak")]),
+        ("John A. Smith is our President.", [("leader", "John A. Smith")]),
+        ("Founded by Mary O'Neil and Tom Roe.", [("leader", "Mary O'Neil"), ("leader", "Tom Roe")]),
+        ("Senior Vice President Carl Moss runs delivery.", []),
+        ("<h2>Services</h2><h3>Audits</h3><h3>Ready to start?</h3><li>View all</li>"
+         "<footer><li>Privacy policy</footer>", [("service", "Audits")]),
+        ("We offer good salaries and free lunch.", []),
+        ("<h1>Case studies</h1><h2>How Globex cut costs</h2><h2>Migration At Scale</h2>",
+         [("client", "Globex")]),
+    ],
+)  # fmt: skip
+def test_layouts_that_mislead(html, expected):
+    assert read(html) == set(expected)
+
+
+@pytest.mark.parametrize(
+    ("form", "ours"),
+    [
+        ("{}, founded in 1921, has 900 employees.", [("founded", 1921), ("staff", 900)]),
+        ("Sam Hill, CTO, {}", [("leader", "Sam Hill")]),
+        ("Sam Hill is the CEO of {}.", [("leader", "Sam Hill")]),
+        (stack("Sam Hill", "CTO, {}"), [("leader", "Sam Hill")]),
+    ],
+)
+def test_the_same_words_count_only_when_they_are_about_this_company(form, ours):
+    assert read(form.format("Acme Data")) == set(ours)
+    assert read(form.format("Globex Corp")) == set()
+
+
+def test_a_clients_figures_are_not_ours():
+    assert read("We work with companies of 500 employees and sales above $90 million.") == set()
+    assert read("<p>“They trebled our team of 40.”</p>") == set()
+    assert read("It has 900 employees.", "case-studies/globex") == set()
+    assert read("It has 900 employees.", "about") == {("staff", 900)}
+
+
 def test_any_jumble_gives_only_facts_that_quote_their_page():
     bits = "<h2> </h2> <li> <tr> <td> <dt> <dd> <blockquote> <p> Services Clients CEO Ann Lee For ,"
     bits += " . : founded 2011 revenue $ 9999999999999 1,2 billion staff include and - # é ( ١٢"
     chance = random.Random(1)
     for _ in range(400):
         page = page_of(" ".join(chance.choices(bits.split(), k=30)))
-        for fact in extract_by_rules(page):
+        for fact in extract_by_rules(page, "Acme"):
             assert all(word.strip(",:") in page.text for word in fact.quote.split())
 
 
@@ -105,7 +176,7 @@ def test_citations_become_sources_and_leave_the_values():
         citations=["http://a.example/", "http://b.example/"],
         search_results=results,
     )
-    facts = [fact for page in findings_in(reply).pages for fact in extract_by_rules(page)]
+    facts = [fact for page in findings_in(reply).pages for fact in extract_by_rules(page, "Acme")]
     assert [(fact.value, fact.url) for fact in facts] == [
         ("Ann Lee", "http://a.example/"),
         ("Ann Lee", "http://b.example/"),

@@ -1,7 +1,9 @@
-"""No test here opens a connection or asks DNS: the network and the resolver are both stand-ins."""
+"""No test here opens a connection or asks DNS: the network and the name server are stand-ins."""
 
 import asyncio
 import gzip
+import os
+import socket
 
 import httpx
 import pytest
@@ -68,6 +70,19 @@ async def test_a_private_address_is_refused_at_first_and_after_any_redirect(web,
         with pytest.raises(FetchError, match="private address"):
             await visit.page(start)
         assert {request.headers["host"] for request in visit.seen} <= {"a.test"}
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "[::1]", "[::ffff:7f00:1]", "2130706433", "0x7f.1"])
+async def test_loopback_in_any_spelling_never_reaches_the_transport(monkeypatch, host):
+    look_up, seen = socket.getaddrinfo, []
+    # The system's own parser of addresses, told to ask no name server.
+    monkeypatch.setattr(
+        socket, "getaddrinfo", lambda *given: look_up(*given[:5], socket.AI_NUMERICHOST)
+    )
+    # Windows does not take the last two for addresses.
+    with pytest.raises(FetchError, match="not found|private" if os.name == "nt" else "private"):
+        await Visit(httpx.MockTransport(seen.append)).page(f"http://{host}/")
+    assert seen == []
 
 
 async def test_the_checked_address_is_the_one_that_is_used(web):

@@ -30,6 +30,7 @@ def export(tmp_path, content):
         "\ufeffDomain;As of;Employee count\r\nWWW.A.test;31.12.2025;1.200\r\n;;\r\n",
         'Export\n\n Staff ,Month,URL\n"1,200",Dec 2025,https://a.test/\n1200,,Total\n',
         "website\tyear\temployees\na.test\t2025\t1200.0\na.test\t2024\tN/A\n",
+        HEAD + "a.test,2025,1.2E+03\n",
         HEAD + "a.test,12/31/2025,1 200\na.test,01/02/2025,5\n",
     ],
 )
@@ -61,6 +62,8 @@ def test_an_export_that_cannot_be_read(tmp_path, content, said):
         ("acquirer", "version = 1", "version = 2", "has version 2"),
         ("acquirer", "max = 150", "max = 3", "staff: min is above max"),
         ("acquirer", "5_000_000", "5,000,000", "not valid TOML.*line 9"),
+        ("acquirer", '"Alex Morgan"', "“Alex Morgan”", "line 5.*left double quotation mark"),
+        ("team", "calls = ", "calls =\xa0", "no-break space"),
         ("acquirer", "[growth]", "[grwoth]", "grwoth"),
         ("team", "version = 1", "version = 2", "has version 2"),
         ("team", "check.module", 'check.url = "x"\ncheck.module', "either module or url"),
@@ -74,16 +77,17 @@ def test_an_export_that_cannot_be_read(tmp_path, content, said):
 )
 def test_a_fault_in_an_edited_file_is_named(tmp_path, name, old, new, said):
     path = prepare(tmp_path) / f"{name}.toml"
-    path.write_text(edited := path.read_text().replace(old, new))
+    path.write_text(edited := path.read_text().replace(old, new), encoding="utf-8")
     with pytest.raises(WorkshopError, match=f"{name}.toml.*{said}"):
         read_acquirer(tmp_path), read_config(tmp_path)
-    assert (prepare(tmp_path) / path.name).read_text() == edited
+    assert (prepare(tmp_path) / path.name).read_text(encoding="utf-8") == edited
 
 
 def test_a_profile_saved_by_notepad(tmp_path):
     path = prepare(tmp_path) / "acquirer.toml"
     clean = read_acquirer(tmp_path)
-    path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
+    quoted = path.read_text().replace("version = 1", 'version = "1"').replace("= 20\n", '= "20"\n')
+    path.write_text(quoted, encoding="utf-8-sig", newline="\r\n")
     assert read_acquirer(tmp_path) == clean
 
 

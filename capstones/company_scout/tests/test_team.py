@@ -80,6 +80,7 @@ def test_a_flag_is_fetched_again_exactly_once_in_one_trace(app, monkeypatch):
         ("Who shares clients with whom?", "completed", "Oakhaven Logic and Rookfield Systems"),
         ("Who shares partners with Brightforge?", "completed", ": Lakehouse Labs"),
         ("Write to Brightforge", "completed", "Nothing is sent"),
+        ("List the candidates", "completed", "Cindervale Security and 25 more"),
         ("Refresh the stale ones", "completed", "refreshed: 0 of 0"),
         ("Score Nobody Inc", "input_required", "Which company?"),
         ("Tell me a joke", "input_required", "This is what the team can do"),

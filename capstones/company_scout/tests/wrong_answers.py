@@ -13,6 +13,7 @@ WRONG = {
         ("in {year}.", "in {year - 1}.", "should name 2025"),
     ],
     "filing_facts": [
+        ('filing["employees"] is not None', "True", "None gives no fact"),
         ("1000 * ", "", "in thousands"),
         ('filing["employees"] is not None', 'filing["employees"]', "0 is a figure"),
         ('"year": filing["financial_year"], ', "", "financial year"),

@@ -15,6 +15,7 @@ from company_scout.store.links import sharing
 from workshop.errors import WorkshopError
 
 MOST_PAIRS = 10
+MOST_NAMES = 5
 
 
 async def build(office: Office) -> Agent:
@@ -39,6 +40,11 @@ async def build(office: Office) -> Agent:
         if not total and not problems:
             problems = ["Add a directory to team.toml, or give me a company's web address."]
         return "\n".join([f"Candidates: {total}{new}.", *problems])
+
+    async def candidates(_: str) -> Reply:
+        counted, names = await discover(""), list(catalogue.stages())
+        more = f" and {len(names) - MOST_NAMES} more" if len(names) > MOST_NAMES else ""
+        return f"{counted}\n{', '.join(names[:MOST_NAMES])}{more}".strip()
 
     async def profile(name: str) -> Reply:
         return describe(catalogue.company(name))
@@ -75,8 +81,9 @@ async def build(office: Office) -> Agent:
         "Gathers sourced facts about companies.",
         [
             Skill("describe", "Tell what is known about one company.", profile, about),
-            Skill("discover", "List new candidates, without research.", discover, _DISCOVER),
+            Skill("candidates", "List the candidates, without research.", candidates, _DISCOVER),
             *links,
+            Skill("discover", "Add the directories' new companies, and count them.", discover),
             Skill("fetch", "Ask every source about the named company.", fetch),
             Skill("fetch_again", "The same, passing on its flags.", partial(fetch, again=True)),
         ],

@@ -105,4 +105,4 @@ async def _extract(office: Office, company: str, pages: list[Page], lookup: Look
             lookup.extraction = f"rules, because {error}"
         finally:
             lookup.usage += llm.spent
-    lookup.facts += [fact for page in pages for fact in extract_by_rules(page)]
+    lookup.facts += [fact for page in pages for fact in extract_by_rules(page, company)]

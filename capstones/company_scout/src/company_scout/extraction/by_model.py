@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from company_scout.extraction.figures import MONEY, dollars
+from company_scout.extraction.figures import MONEY, dollars, in_us_dollars
 from company_scout.facts import FIGURES, Fact, Page
 from company_scout.llm import Llm, Misbehaved
 
@@ -53,8 +53,7 @@ def _grounded(claim: Any, pages: list[Page]) -> Fact | None:
 
 def _states(quote: str, field: object, value: object) -> bool:
     if field == "revenue":
-        amounts = [m for m in MONEY.finditer(quote) if m["sign"] in ("$", "US$", "USD")]
-        return value in [dollars(amount) for amount in amounts]
+        return value in [dollars(money) for money in MONEY.finditer(quote) if in_us_dollars(money)]
     if field in FIGURES:
         return str(value) in re.findall(r"\d+", quote.replace(",", ""))
     return _plain(value) in _plain(quote)

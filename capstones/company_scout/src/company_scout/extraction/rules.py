@@ -4,14 +4,9 @@ import re
 from collections.abc import Iterator
 
 from company_scout.extraction.figures import figures_in
-from company_scout.extraction.names import (
-    PERSON,
-    TITLE,
-    client_in,
-    leaders_in,
-    lists_in,
-    short_name,
-)
+from company_scout.extraction.names import client_in, leaders_in, lists_in, short_name
+from company_scout.extraction.stacked import unstacked
+from company_scout.extraction.subjects import is_about_others, is_one_story, without_own_name
 from company_scout.facts import Fact, Page
 
 SECTIONS = {
@@ -20,27 +15,29 @@ SECTIONS = {
     "client": r"clients|customers|case studies|(client )?work|projects|(success|client) stories",
 }
 MOST_IN_A_LINE = 1500
+SENTENCE_END = re.compile(r"(?<=[.!?])(?<![Ee]st\.)(?<!\b[A-Z]\.)(?<!\b[DM][rs]\.) (?=[A-Z])")
 
 Found = tuple[str, int | str, int | None, str]
 """A field, its value, the year that it is about, and the words that say so."""
 
 
-def extract_by_rules(page: Page) -> list[Fact]:
+def extract_by_rules(page: Page, company: str) -> list[Fact]:
     where = {"url": page.url, "date": page.date}
     return [
         Fact.model_validate(
             {"field": field, "value": value, "year": year, "quote": quote[:500], **where}
         )
-        for field, value, year, quote in dict.fromkeys(_read(page.text))
+        for field, value, year, quote in dict.fromkeys(_read(page, company))
     ]
 
 
-def _read(text: str) -> Iterator[Found]:
+def _read(page: Page, company: str) -> Iterator[Found]:
     section, depth, subject = None, 0, None
-    for line in _joined([line[:MOST_IN_A_LINE] for line in text.splitlines()]):
+    one_story = is_one_story(page.url)
+    for line in unstacked([line[:MOST_IN_A_LINE] for line in page.text.splitlines()]):
         level = len(line) - len(line.lstrip("#"))
         words = line.lstrip("#- ")
-        if line.startswith(">"):
+        if line.startswith((">", "“", '"')):
             continue  # somebody else speaking, such as a client's CEO
         if level and ((opened := _section_named(words)) or level <= depth):
             section, depth, subject = opened, level if opened else 0, None
@@ -57,11 +54,17 @@ def _read(text: str) -> Iterator[Found]:
             if name := short_name(words, section):
                 yield section, name, None, words
         else:
-            for sentence in re.split(r"(?<=[.!?])(?<![Ee]st\.) (?=[A-Z])", words):
+            for sentence in SENTENCE_END.split(words):
                 yield from ((*listed, None, sentence) for listed in lists_in(sentence))
-                if section != "client":
-                    yield from ((*figure, sentence) for figure in figures_in(sentence))
-                    yield from (("leader", name, None, sentence) for name in leaders_in(sentence))
+                if section != "client" and not one_story:
+                    yield from _about_itself(sentence, company)
+
+
+def _about_itself(sentence: str, company: str) -> Iterator[Found]:
+    plain = without_own_name(sentence, company)
+    if not is_about_others(plain, company):
+        yield from ((*figure, sentence) for figure in figures_in(plain))
+        yield from (("leader", name, None, sentence) for name in leaders_in(plain))
 
 
 def _section_named(heading: str) -> str | None:
@@ -69,19 +72,3 @@ def _section_named(heading: str) -> str | None:
         if re.fullmatch(rf"(our |key |selected |recent )*({names}):?", heading, re.I):
             return field
     return None
-
-
-def _joined(lines: list[str]) -> Iterator[str]:
-    """Designers stack a name over its title, and a number over its label. Read each as one."""
-    waiting = lines[::-1]
-    while waiting:
-        line, below = waiting.pop(), waiting[-1] if waiting else ""
-        words = line.lstrip("#- ")
-        if re.fullmatch(PERSON, words) and re.match(TITLE, below) and not leaders_in(below):
-            yield f"{words}, {waiting.pop()}"
-        elif re.fullmatch(r"[$€£]?[\d.,]+ ?[\w+]{0,7}", words) and re.fullmatch(
-            r"\w[\w ()]{2,29}", below
-        ):
-            yield f"{waiting.pop()}: {words}"
-        else:
-            yield line

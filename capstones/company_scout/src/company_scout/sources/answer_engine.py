@@ -43,7 +43,7 @@ async def _ask(company: str, website: str, lines: str, doubt: str) -> Findings:
         question += f"\nVerify against primary sources. An earlier answer looked wrong: {doubt}"
     try:
         reply = await _client().chat.completions.create(
-            model=source_settings().get("model", "sonar"),
+            model=source_settings().get("model") or "sonar",
             messages=[{"role": "user", "content": question}],
         )
     except APIStatusError as error:

@@ -10,7 +10,7 @@ from urllib.parse import urldefrag, urljoin
 from bs4 import BeautifulSoup, Tag
 
 MOST_CHARACTERS = 30_000
-_UNSEEN = "head, script, style, template, noscript, nav, form, svg, [hidden]"
+_UNSEEN = "head, script, style, template, noscript, nav, svg, [hidden], label, select, button"
 _BLOCKS = "p div section article main header footer aside ul ol dl table br figure figcaption"
 _BREAK = "\x1e"  # a line break in the source means nothing, so real ones are marked with this
 
@@ -20,9 +20,15 @@ def page_text(soup: BeautifulSoup) -> str:
     described = list(_schema_org(soup))
     for tag in [*soup.select(_UNSEEN), *soup.find_all(style=re.compile(r"display:\s*none"))]:
         tag.extract()
-    for term in soup.find_all("dt"):
-        if meaning := term.find_next_sibling("dd"):
-            _become(term, f"{_flat(term).rstrip(':')}: {_flat(meaning.extract())}")
+    for meaning in soup.find_all("dd"):
+        if (term := meaning.find_previous_sibling()) and term.name == "dt":
+            _become(meaning, f"{_flat(term).rstrip(':')}: {_flat(meaning)}")
+            term.clear()
+    for furniture in soup.select("footer :is(li, h1, h2, h3, h4, h5, h6)"):
+        furniture.name = "p"  # or "Privacy policy" would be one more item of the page's last list
+    for table in soup.find_all("table"):
+        if by_year := _by_year(table):
+            _become(table, _BREAK.join(by_year))
     for row in soup.find_all("tr"):
         cells = row.find_all(["th", "td"], recursive=False)
         if not row.find(["table", "p", "h1", "h2", "h3", "ul"]):  # else the table is only layout
@@ -53,6 +59,24 @@ def links(root: Tag, base: str) -> Iterator[tuple[Tag, str]]:
             url = urldefrag(urljoin(base, str(link["href"]).strip())).url
             if url.startswith(("http://", "https://")):
                 yield link, url
+
+
+def _by_year(table: Tag) -> list[str]:
+    """Each cell as "Revenue in 2024: $9M", if years head the table's columns or its rows."""
+    if table.find("table"):
+        return []
+    rows = [[_flat(cell) for cell in row.find_all(["th", "td"])] for row in table.find_all("tr")]
+    if len(rows) < 2 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
+        return []
+    for head, *body in (rows, [list(column) for column in zip(*rows, strict=True)]):
+        # With one year, "Founded | 2012" would pass for a heading.
+        if head[2:] and all(re.fullmatch(r"(FY ?)?(19|20)\d\d", cell) for cell in head[1:]):
+            return [
+                f"{label} in {year[-4:]}: {value}"
+                for label, *values in body
+                for year, value in zip(head[1:], values, strict=True)
+            ]
+    return []
 
 
 def _flat(tag: Tag) -> str:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from datetime import date, datetime
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 
@@ -81,6 +82,8 @@ def _day_comes_first(dates: list[str]) -> bool:
 def _read_row(
     line: int, site: str, when: str, count: str, day_first: bool
 ) -> tuple[str, date, int, int]:
+    if re.fullmatch(r"\d(\.\d+)?[Ee]\+?0?\d", count) and Decimal(count) % 1 == 0:
+        count = str(int(Decimal(count)))
     # Nobody employs 1.234 people, so three digits after any separator are thousands.
     number = re.fullmatch(r"(\d{1,3}(?:[,.'’\s]\d{3})+|\d{1,9})(?:[.,]00?)?", count)
     if not number:

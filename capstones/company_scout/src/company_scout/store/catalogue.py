@@ -140,8 +140,8 @@ def _save_lookup(db: sqlite3.Connection, name: str, lookup: Lookup, trust: int) 
 
 def _spend(db: sqlite3.Connection, name: str, usage: Usage) -> None:
     db.execute(
-        "UPDATE companies SET calls = calls + ?, tokens = tokens + ?, dollars = dollars + ? "
-        "WHERE name = ?",
+        "UPDATE companies SET calls = calls + ?, tokens = tokens + ?, "
+        "dollars = round(dollars + ?, 8) WHERE name = ?",
         (usage.calls, usage.tokens, usage.dollars, name),
     )
 
