@@ -5,7 +5,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
-from workshop.course.checks.kit import checks, require, require_equal, require_type
+from workshop.course.checks.kit import Wrong, checks, require, require_equal, require_type
 
 
 @checks(
@@ -24,7 +24,10 @@ def cut(attempt: Callable[..., Any]) -> None:
         "that reaches the end.",
     )
     require_equal(overlapping, ["abcd", "cdef", "efgh"], "Each start is size - overlap further on.")
-    require_equal(attempt("abcdefgh", 4, 1), ["abcd", "defg", "gh"], "A short last chunk counts.")
+    uneven = attempt("abcdefgh", 4, 1)
+    advice = "A short last chunk counts" if uneven == ["abcd", "defg"] else "Step by size - overlap"
+    require_equal(uneven, ["abcd", "defg", "gh"], f'For cut("abcdefgh", 4, 1): {advice}.')
+    require_equal(attempt("ab  cd", 3, 0), ["ab ", " cd"], "Spaces are characters too. Keep them.")
     require_equal(attempt("ab", 5, 3), ["ab"], "A text shorter than the overlap is one chunk.")
     require_equal(attempt("", 4, 1), [], "For an empty text:")
 
@@ -47,8 +50,25 @@ def fuse_rankings(attempt: Callable[..., Any]) -> None:
         "item's points from all the lists, each worth 1 / (60 + place).",
     )
     third = attempt([["a", "b", "c"], ["d", "e", "c"], ["e"]])
-    require_equal(third[:2], ["e", "c"], "For [a, b, c], [d, e, c] and [e], the first two:")
+    require(
+        third[:2] == ["e", "c"],
+        "For [a, b, c], [d, e, c] and [e], e earns 1/62 + 1/61 and c earns 1/63 + 1/63, so the result "
+        f"should begin with e and c; got {third}. Use every list, and do not round the points.",
+    )
     require_equal(attempt([[], ["a"]]), ["a"], "One search may find nothing.")
+    try:
+        attempt([[object()], [object()]])
+    except TypeError:
+        raise Wrong(
+            "When two items have the same points, your sort compares the items, and passages have "
+            "no order. Sort by the points alone, with key=."
+        ) from None
+    # Three 122nd places just beat one first place, unless places are counted from 0.
+    deep = attempt([["top"], *[[*range(121), "deep"]] * 3])
+    require(
+        deep.index("deep") < deep.index("top"),
+        "First place should earn 1/61. Does yours earn 1/60? enumerate(ranking, 1) counts from 1.",
+    )
 
 
 def _turn(name: str, searches: int, answered: bool = True) -> list[BaseMessage]:

@@ -22,6 +22,7 @@ def test_index_ask_and_forget(cli, tmp_path):
     assert (
         indexed.returncode == 0 and "torn.pdf" in indexed.stdout and "1 indexed" in indexed.stdout
     )
+    assert "sample company's place" in indexed.stdout and "EOF" not in indexed.stderr
 
     report = one_json_line(cli("ask", "What is the tortoise called?", "--json"))
     assert "Bolt" in report["answer"]

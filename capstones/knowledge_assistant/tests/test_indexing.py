@@ -65,6 +65,8 @@ def test_unreadable_files_are_named_and_the_rest_is_read(folder):
     bad = ["torn.pdf", "old.docx", "binary.txt", "empty.md", "huge.txt"]
     assert set(report.skipped) == {str(folder / name) for name in bad}
     assert "over 50 MB" in report.skipped[str(folder / "huge.txt")]
+    assert "no real .docx file" in report.skipped[str(folder / "old.docx")]
+    assert report.skipped[str(folder / "empty.md")] == "it has no text"
     assert (report.indexed, report.other_types) == (3, {".png": 1})
 
 

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that `--help` is quick."""
 
+import logging
 from dataclasses import asdict, replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,7 +25,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 def start(
     context: typer.Context,
     port: PortOption = 0,
-    host: Annotated[str, typer.Option(help="Beyond loopback, set KNOWLEDGE_PASSWORD.")] = LOOPBACK,
+    host: Annotated[str, typer.Option(help="Any other needs KNOWLEDGE_PASSWORD.")] = LOOPBACK,
     as_json: JsonOption = False,
 ) -> None:
     """Answers questions about a company, with sources. With no command, it starts the chat."""
@@ -43,6 +44,9 @@ def index(folder: Path, as_json: JsonOption = False) -> None:
     from knowledge_assistant import library
     from knowledge_assistant.search.indexing import update
 
+    for parser in ("pypdf", "bs4"):  # their complaints name no file; the report below does
+        logging.getLogger(parser).setLevel(logging.CRITICAL)
+    had_sample = library.uses_sample()
     report = update(library.own_index(), folder, lambda files: progress(files, "Files"))
     for path, reason in report.skipped.items():
         say(f"Skipped {path}: {reason}", as_json)
@@ -53,6 +57,8 @@ def index(folder: Path, as_json: JsonOption = False) -> None:
         f"{report.indexed} indexed, {report.unchanged} unchanged, {report.removed} removed.",
         as_json,
     )
+    if had_sample and report.indexed:
+        say("Your documents now take the sample company's place. `forget` undoes that.", as_json)
     if as_json:
         print_json(vars(report))
     if not (report.indexed or report.unchanged or report.removed):

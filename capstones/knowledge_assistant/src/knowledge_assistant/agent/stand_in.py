@@ -81,5 +81,5 @@ def _quoted(results: list[Result]) -> str:
     best, *others = sorted(passages, key=in_common, reverse=True)
     also = "".join(f" [{passage['number']}]" for passage in others[:2])
     return f"“{best['text']}” [{best['number']}]" + (
-        f"\n\nOther passages may help too.{also}" if also else ""
+        f"\n\nThe search found more passages.{also}" if also else ""
     )

@@ -61,7 +61,9 @@ class Turn:
         """A line for each call, for the user. Results come in the order of their calls."""
         steps = []
         for call, result in zip_longest(self.calls, self.results):
-            step = signature(call["name"], call["args"] if call["name"] not in DRAFTS else {})
+            # A draft's text is shown for approval, and may be edited there.
+            name = call["name"]
+            step = f"{name}(…)" if name in DRAFTS else signature(name, call["args"])
             if result:
                 found = result.artifact is not None
                 step += f" → {len(result.artifact)} found" if found else f" → {result.text}"

@@ -1,5 +1,6 @@
 """Text as 384 numbers, which lie close together for texts that mean the same."""
 
+import warnings
 from collections.abc import Callable
 from functools import cache
 
@@ -48,6 +49,8 @@ def _load(folder: str | None) -> Embed | None:
 
 def _downloaded() -> str:
     prepare_environment()
+    # In a notebook with no widgets, the download's progress bar warns that it will be plain text.
+    warnings.filterwarnings("ignore", "IProgress not found")
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     cached = isinstance(try_to_load_from_cache(MODEL, _FILES[-1]), str)

@@ -66,12 +66,15 @@ def _update(index: Index, root: Path, progress: Callable[[list[Path]], Iterable[
             passages = _passages(path, readers[path])
         except Exception as error:  # each format's parser has errors of its own
             # Its earlier passages stay: the file may only be open in another program.
-            report.skipped[str(path)] = describe(error)[:200]
+            explained = isinstance(error, WorkshopError | OSError)
+            guess = "" if explained else f"it is damaged, or no real {path.suffix} file. "
+            report.skipped[str(path)] = guess + describe(error)[:200]
             continue
         if passages:
             report.indexed += 1
         elif path.suffix != ".json":  # a day on which people only joined a channel is no fault
-            report.skipped[str(path)] = "it has no text (a scan needs OCR first)"
+            advice = " (a scan needs OCR first)" if path.suffix.lower() == ".pdf" else ""
+            report.skipped[str(path)] = f"it has no text{advice}"
         if passages or str(path) in known:
             digests[str(path)] = digest
             waiting += passages
