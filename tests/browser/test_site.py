@@ -5,7 +5,7 @@ from support.browser import offline_page
 from support.processes import eventually, free_port, is_up, running, workshop
 
 from workshop import WorkshopError
-from workshop.paths import module_names
+from workshop.paths import capstone_names, module_names
 from workshop.publish import site as publishing
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("site")]
@@ -39,6 +39,18 @@ def test_a_lesson_has_its_diagrams_outputs_and_folded_solutions_and_is_found_by_
         assert page.outside == []
 
 
+@pytest.mark.parametrize("name", capstone_names())
+def test_a_capstone_has_its_picture_its_lesson_and_its_code(site, name):
+    with offline_page() as page:
+        page.goto((site / f"capstones/{name}/index.html").as_uri())
+        assert page.locator("article img").first.evaluate("image => image.naturalWidth") > 0
+        page.goto((site / f"capstones/{name}/solution/{name}.html").as_uri())
+        assert page.locator("details.success").count() >= 3
+        page.locator("article a[href$='.py.html']").first.click()
+        assert "import " in page.locator("article code").first.inner_text()
+        assert page.outside == []
+
+
 @pytest.mark.parametrize("module", module_names())
 def test_every_slide_fits_offline_and_has_notes(site, module):
     with offline_page(viewport={"width": 1280, "height": 720}) as page:
@@ -56,10 +68,11 @@ def test_every_slide_fits_offline_and_has_notes(site, module):
         assert page.outside == []
 
 
-def test_a_broken_link_fails_the_build(site, tmp_path, monkeypatch):
+def test_a_broken_link_fails_the_build(site, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(publishing, "lesson_page", lambda _: "[Gone](nowhere.md)")
     with pytest.raises(WorkshopError, match="broken links"):
         publishing.build_site(tmp_path)
+    assert "nowhere.md" in capsys.readouterr().err
 
 
 def test_it_never_empties_a_folder_of_other_files(tmp_path):

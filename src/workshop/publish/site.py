@@ -1,5 +1,6 @@
 """Laying out the site's sources, and having MkDocs build and link-check them."""
 
+import logging
 import re
 import shutil
 import subprocess
@@ -44,10 +45,15 @@ def build_site(target: Path) -> None:
         )
         config["nav"].insert(1, {"Lessons": _contents()})
         config["nav"].insert(2, {"Capstones": _capstone_contents()})
+        # MkDocs only counts its warnings, unless something is there to print them.
+        printer = logging.StreamHandler()
+        logging.getLogger("mkdocs").addHandler(printer)
         try:
             build(config)
         except Abort:
             raise WorkshopError("The site has the broken links or pages listed above.") from None
+        finally:
+            logging.getLogger("mkdocs").removeHandler(printer)
 
 
 def _lay_out(source: Path) -> None:
