@@ -1,5 +1,6 @@
 """A smolagents `CodeAgent` on the course's model."""
 
+from importlib.util import find_spec
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -12,12 +13,16 @@ from smolagents import (  # type: ignore[import-untyped]
     Model,
 )
 
+from local_analyst.coding.container import ContainerExecutor
 from local_analyst.coding.executor import ProcessExecutor
 from local_analyst.tables.profile import profile
 from local_analyst.tables.reading import Table
 from local_analyst.tables.wording import as_text
+from workshop import WorkshopError
+from workshop.settings import read_settings
 
 MAX_STEPS = 5
+EXECUTORS = {"process": ProcessExecutor, "docker": ContainerExecutor}
 
 # In place of smolagents' own, which is long for a small model and promises that variables last.
 PROMPT = """You answer a question about a table by writing Python.
@@ -60,10 +65,23 @@ def code_agent(model: BaseChatModel, table: Table) -> CodeAgent:
     return CodeAgent(
         tools=[],
         model=CourseModel(model),
-        executor=ProcessExecutor(table.plain_frame()),
+        executor=_chosen_executor()(table.plain_frame()),
         prompt_templates={**EMPTY_PROMPT_TEMPLATES, "system_prompt": PROMPT},
         instructions=as_text(table.name, profile(table)),
         code_block_tags="markdown",
         max_steps=MAX_STEPS,
         verbosity_level=LogLevel.OFF,
     )
+
+
+def _chosen_executor() -> type[ProcessExecutor]:
+    """Somebody who asked for a container never gets a plain process in its place."""
+    name = (read_settings().get("ANALYST_EXECUTOR") or "process").lower()
+    if name not in EXECUTORS:
+        raise WorkshopError(f"ANALYST_EXECUTOR takes {' or '.join(EXECUTORS)}, not {name}.")
+    if name == "docker" and not find_spec("docker"):
+        raise WorkshopError(
+            "ANALYST_EXECUTOR=docker needs the docker package. Start the app with: "
+            "uv run --with docker --package local-analyst local-analyst"
+        )
+    return EXECUTORS[name]

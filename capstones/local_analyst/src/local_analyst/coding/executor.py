@@ -31,7 +31,7 @@ class ProcessExecutor(PythonExecutor):
             scratch = Path(name)
             self.frame.to_feather(scratch / "table.feather")
             (scratch / "code.txt").write_text(code_action, encoding="utf-8")
-            printed = _short(run_limited(RUNNER, scratch, self.limits))
+            printed = _short(self.run_in(scratch))
             if not (scratch / "outcome.json").exists():
                 raise Stopped("The code ended its own process.")
             # JSON and PNG only: unpickling what the code wrote would run it here.
@@ -41,6 +41,10 @@ class ProcessExecutor(PythonExecutor):
             self.figures = [png.read_bytes() for png in sorted(scratch.glob("figure?.png"))]
         answered = "answer" in outcome
         return CodeOutput(_short(outcome["answer"]) if answered else None, printed, answered)
+
+    def run_in(self, scratch: Path) -> str:
+        """Run the runner on the files in `scratch`, and give what it printed."""
+        return run_limited(RUNNER, scratch, self.limits)
 
     def send_tools(self, tools: dict[str, Any]) -> None:
         """The only tool is final_answer, which the runner has already."""

@@ -1,5 +1,9 @@
-"""The script that runs one piece of a model's code, in its scratch folder."""
+"""The script that runs one piece of a model's code, in its scratch folder.
 
+It imports nothing of the app's, because a container has only this file.
+"""
+
+import contextlib
 import json
 import traceback
 import warnings
@@ -9,8 +13,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd  # type: ignore[import-untyped]
 import psutil
-
-from workshop.runtime.child import kill_tree
 
 MOST_FIGURES = 6
 
@@ -44,8 +46,9 @@ def main() -> None:
         ]
         where = f"Line {lines[-1]}: " if lines else ""
         outcome = {"error": where + "".join(traceback.format_exception_only(error)).strip()}
-    for started in psutil.Process().children():
-        kill_tree(started.pid)
+    for started in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            started.kill()
     (scratch / "outcome.json").write_text(json.dumps(outcome), encoding="utf-8")
 
 
