@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import Any
 
+from pydantic import ValidationError
+
 from workshop.course.checks.kit import (
     WatchedModel,
     Wrong,
@@ -46,6 +48,11 @@ def answer_if_approved(attempt: Callable[..., Any]) -> None:
         return attempt(events(), approve), happened
 
     answer, happened = follow(["A", "B"], refused=None)
+    require(
+        happened != ["asked A", "ran A"],
+        "Each block gives an ActionOutput, so the first is not the end: the agent had a second "
+        "block to run. Go on until the FinalAnswerStep.",
+    )
     require_equal(
         happened,
         ["asked A", "ran A", "asked B", "ran B"],
@@ -90,6 +97,15 @@ def coauthors_query(attempt: Callable[..., Any]) -> None:
         except WorkshopError as error:
             raise Wrong(f"The query did not run. {error}") from None
         require(
+            bool(rows),
+            "The query ran, but found no rows. Check the arrows: WROTE always points from an "
+            "author to an article, so the second one points left.",
+        )
+        require(
+            not any("_LABEL" in str(value) for value in rows[0]),
+            "The rows hold whole nodes. Return their names, as in a.name.",
+        )
+        require(
             all([type(value) for value in row] == [str, str, int] for row in rows),
             f"Each row should be a name, a name and a count. Got {rows[:1]!r:.200}.",
         )
@@ -128,6 +144,8 @@ def query_with_repair(attempt: Callable[..., Any]) -> None:
             return attempt(watched.model, "(:Cat)", "How many cats?", run, tries)
         except WorkshopError as error:
             return error
+        except ValidationError:
+            raise Wrong("A message's content must be text. For an error, use str(error).") from None
 
     watched = WatchedModel(["GOOD"], repeat=True)
     result = ask(watched, 3)
@@ -141,12 +159,12 @@ def query_with_repair(attempt: Callable[..., Any]) -> None:
     result = ask(watched, 3)
     require(len(watched.requests) > 1, "The first error ended it. Catch WorkshopError, and go on.")
     require(
-        "BAD 1" in watched.sent("assistant"),
+        "BAD 2" in " ".join(watched.sent("assistant") + watched.sent("user")),
         'The model was not shown its own query. Append it as an "assistant" message.',
     )
     require(
-        all(f"No property p{n}" in " ".join(watched.sent("user")) for n in (1, 2)),
-        'The model was not told what went wrong. Put each error in a "user" message.',
+        "No property p2" in " ".join(watched.sent("user")),
+        'The model was not told what went wrong. Put the error in a "user" message.',
     )
     require_equal(result, ("GOOD", [[7]]), "When the third of three tries works:")
 

@@ -21,6 +21,8 @@ EXPECTED = [
         "My list\n\n" + CLEAN.replace("title", "Title ").replace("topics", "Keywords") + ",,,\n",
         'title;year;authors;topics\nOne;2020,0;"Inés Kowal; Bo Li";Bees, Soil\nTwo;;Bo Li;Bees\n',
         CLEAN.replace("Kowal; ", "Kowal and "),
+        CLEAN.replace("Kowal; ", "Kowal & "),
+        CLEAN + "\nExported on 1 May\n",
         CLEAN.replace(",Bo Li,Bees\n", ",bo  li,bees.\n"),
         "title,year,author,topic\nOne,2020,Inés Kowal,Bees\nOne,2020,Bo Li,Soil\nTwo,,Bo Li,Bees\n",
     ],
@@ -42,6 +44,17 @@ def test_articles_as_people_save_them(saved, text, encoding):
 def test_bad_lists_name_the_cause(saved, text, cause):
     with pytest.raises(WorkshopError, match=cause):
         read_articles(saved(text))
+
+
+def test_full_width_letters_make_no_second_topic(saved):
+    assert read_articles(saved(CLEAN.replace("Li,Bees\n", "Li,Ｂｅｅｓ\n")))[0] == EXPECTED
+
+
+@pytest.mark.parametrize("names", ["Ann Lee, Cy Dow", "Ann Lee and Cy Dow"])
+def test_a_second_way_of_listing_authors_is_noted(saved, names):
+    assert read_articles(saved(CLEAN))[1] == []
+    [note] = read_articles(saved(f'{CLEAN}Three,,"{names}",\n'))[1]
+    assert f"{names!r} counts as one author" in note
 
 
 def test_a_name_stays_text(saved):

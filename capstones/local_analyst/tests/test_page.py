@@ -1,15 +1,17 @@
 import json
 import os
+import socketserver
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import pytest
 from support.browser import offline_page
 from support.processes import all_end, descendants, running
-from support.provider import failing, provider
 
 COMMAND = [sys.executable, "-c", "from local_analyst.cli import main; main()", "--json"]
 
@@ -21,6 +23,24 @@ def app(**settings):
     environment = {**os.environ, "WORKSHOP_HOME": home, **settings}
     with running(COMMAND, stdout=subprocess.PIPE, env=environment) as process:
         yield process, json.loads(process.stdout.readline())["url"]
+
+
+@contextmanager
+def listener():
+    """Records the first line of whatever arrives, a proxy's CONNECT for HTTPS included."""
+    seen = []
+
+    class Handler(socketserver.StreamRequestHandler):
+        def handle(self):
+            seen.append(self.rfile.readline())
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield SimpleNamespace(root=f"http://127.0.0.1:{server.server_address[1]}", seen=seen)
+        finally:
+            server.shutdown()
 
 
 def test_another_host_needs_a_password():
@@ -46,10 +66,12 @@ def test_the_password_and_the_end_of_the_servers():
 
 @pytest.mark.browser
 def test_a_visit(saved, close_pairs):
-    with provider(failing(404, "none")) as elsewhere, offline_page() as page:
+    with listener() as elsewhere, offline_page() as page:
         # Whatever the app sent out, by its proxy or as a trace, would arrive at `elsewhere`.
-        outward = ["HTTP_PROXY", "http_proxy", "LANGSMITH_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT"]
+        outward = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy"]
+        outward += ["LANGSMITH_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT"]
         tracing = {"LANGSMITH_TRACING": "true", "LANGSMITH_API_KEY": "made-up"}
+        tracing["GRADIO_ANALYTICS_ENABLED"] = "True"
         with app(**dict.fromkeys(outward, elsewhere.root), **tracing) as (_, url):
             chat = page.locator("#chat")
 
@@ -91,7 +113,8 @@ def test_a_visit(saved, close_pairs):
             page.locator("#question").get_by_role("textbox").fill(f"My motto is {markup}")
             page.keyboard.press("Enter")
             chat.get_by_text("Noted: your motto").wait_for()
-            assert chat.locator("strong, a[href*='a.png']").count() == 0
+            rendered = chat.locator(f"strong, a[href^='{elsewhere.root}/']")
+            assert rendered.evaluate_all("found => found.map(e => e.parentNode.outerHTML)") == []
             assert chat.locator("img").count() == 2
     assert page.outside == []
-    assert [request.path for request in elsewhere.seen] == []
+    assert elsewhere.seen == []

@@ -47,6 +47,7 @@ AS_SAVED = {
     "export details": "Exported,2025-05-01\nBy,Ada\n" + CLEAN,
     "a separator line": "sep=;\n" + GERMAN,
     "a row of units": CLEAN.replace("price\n", "price\n,,pcs,(EUR)\n"),
+    "a unit for every column": CLEAN.replace("price\n", "price\n(day),(name),pcs,(EUR)\n"),
     "a row of totals": CLEAN + "Total,,1208,1208\n",
     "totals in German": GERMAN + "Summe;;1208;1208\n",
     "totals and footnotes": CLEAN + "Total,,1208,1208\n\nSource: the tills\n* before tax\n",

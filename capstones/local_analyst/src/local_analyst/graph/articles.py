@@ -1,6 +1,7 @@
 """Reading a list of articles from a CSV or Excel file."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -48,7 +49,7 @@ def read_articles(file: Path) -> tuple[list[Article], list[str]]:
         else:
             cells.notes.append(f"There is no column {wanted!r}.")
             columns[wanted] = [""] * len(cells.columns)
-    authors = _lists(columns["authors"], _between_authors(columns["authors"]))
+    authors = _lists(columns["authors"], _between_authors(columns["authors"], cells.notes))
     topics = _lists(columns["topics"], "[;|]" if ";" in "".join(columns["topics"]) else "[|,]")
     articles: dict[tuple[str, int | None], Article] = {}
     for title, written, names, subjects in zip(
@@ -63,28 +64,34 @@ def read_articles(file: Path) -> tuple[list[Article], list[str]]:
     return list(articles.values()), cells.notes
 
 
-def _between_authors(cells: list[str]) -> str:
-    if any(re.search("[;|]", cell) for cell in cells):
-        return "[;|]"
+def _between_authors(cells: list[str], notes: list[str]) -> str:
     # "Okafor, Ada" is one person and "Ada Okafor, Ben Li" is two. Only the first form is certain.
     one_name = r"[^, ]+, [^,]+|[^,]+, [^, ]+|[^,]+"
+    joining = " and | & "
+    if any(re.search("[;|]", cell) for cell in cells):
+        for name in (name.strip() for cell in cells for name in re.split("[;|]", cell)):
+            if name and (re.search(joining, name) or not re.fullmatch(one_name, name)):
+                notes.append(f"{name[:80]!r} counts as one author. Put a semicolon between two.")
+                break
+        return "[;|]"
     for cell in cells:
-        if cell and not all(re.fullmatch(one_name, name) for name in cell.split(" and ")):
+        if cell and not all(re.fullmatch(one_name, name) for name in re.split(joining, cell)):
             raise WorkshopError(
                 f"The commas in {cell[:80]!r} could be inside names or between them. "
                 "Put a semicolon between authors."
             )
-    return " and "
+    return joining
 
 
 def _lists(cells: list[str], between: str) -> list[list[str]]:
-    """Each cell's names. Those that differ only in letter case or a full stop are the same."""
+    """Each cell's names. Those that differ only in case, width or a full stop are the same."""
     first_seen: dict[str, str] = {}
     split = ([name.strip() for name in re.split(between, cell)] for cell in cells)
-    return [
-        [first_seen.setdefault(name.casefold().rstrip("."), name) for name in names if name]
-        for names in split
-    ]
+    return [[first_seen.setdefault(_bare(name), name) for name in names if name] for names in split]
+
+
+def _bare(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _year(text: str, title: str) -> int | None:

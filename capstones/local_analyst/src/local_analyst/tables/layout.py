@@ -62,7 +62,7 @@ def find_header(rows: list[Row], prose: int = 0) -> int:
 
 def _heads_numbers(row: Row, above: list[Row], below: list[Row]) -> bool:
     """Whether the row is all names, and a column's numbers begin only under it."""
-    if not _is_words(row) or any(cell.strip() in MISSING for cell in row):
+    if not _is_words(row) or any(cell.strip() in MISSING for cell in row) or is_units(row, below):
         return False
     if any(_NUMBER.fullmatch(cell) for other in above[1:] for cell in other):
         return False  # the data has begun already

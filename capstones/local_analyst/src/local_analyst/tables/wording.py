@@ -28,7 +28,8 @@ def as_text(name: str, found: Json, most_columns: int = 60) -> str:
 
 def _values(column: Json) -> str:
     if column["type"] == "number":
-        low, high, mean, median = (_short(column[key]) for key in ("min", "max", "mean", "median"))
+        low, high = (_short(column[key], digits=6) for key in ("min", "max"))
+        mean, median = (_short(column[key], digits=4) for key in ("mean", "median"))
         return f"{low} to {high}, mean {mean}, median {median}, {column['outliers']:,} outliers"
     if column["type"] == "date":
         return f"{column['min']} to {column['max']}"
@@ -40,7 +41,7 @@ def _values(column: Json) -> str:
     return f"{column['distinct']:,} different, most often {top}"
 
 
-def _short(number: float | None) -> str:
+def _short(number: float | None, digits: int) -> str:
     if number is None:
         return "too large"
-    return f"{number:,.0f}" if 1e4 <= abs(number) < 1e15 else f"{number:.4g}"
+    return f"{number:,.0f}" if 1e4 <= abs(number) < 1e15 else f"{number:.{digits}g}"
