@@ -55,7 +55,8 @@ def test_redis_carries_each_pages_own_lines_and_may_die(scout, tmp_path, monkeyp
         assert {event["via"] for event in after.status} == {"a2a"}
 
 
-def test_nginx_passes_a_status_line_on_while_the_work_is_still_going(scout, tmp_path):
+@pytest.mark.parametrize("upstream", ["1.1", "1.0"])
+def test_nginx_passes_a_status_line_on_while_the_work_is_still_going(scout, tmp_path, upstream):
     heard = threading.Event()
 
     async def wait(_):
@@ -73,6 +74,8 @@ def test_nginx_passes_a_status_line_on_while_the_work_is_still_going(scout, tmp_
         conf = conf.replace("127.0.0.1:8000", app.url.removeprefix("http://"))
         # The app also asks for no buffering, in a header. The file must be enough by itself.
         conf = conf.replace("http {", "http { proxy_ignore_headers X-Accel-Buffering;")
+        # nginx happens to pass on HTTP/1.1's chunks even while it buffers, which would hide a fault.
+        conf = conf.replace("proxy_http_version 1.1;", f"proxy_http_version {upstream};")
         Path(prefix, "nginx.conf").write_text(conf)
         with running([program("nginx"), "-p", prefix, "-c", f"{prefix}/nginx.conf"]):
             assert eventually(lambda: is_up(f"http://{address}/"), 60)
