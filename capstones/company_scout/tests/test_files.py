@@ -31,6 +31,8 @@ def export(tmp_path, content):
         'Export\n\n Staff ,Month,URL\n"1,200",Dec 2025,https://a.test/\n1200,,Total\n',
         "website\tyear\temployees\na.test\t2025\t1200.0\na.test\t2024\tN/A\n",
         HEAD + "a.test,2025,1.2E+03\n",
+        (HEAD + "a.test,2025,1200\n").encode("utf-16"),
+        "name,website,year,staff\rCafé,a.test,2025,1’200\r".encode("cp1252"),
         HEAD + "a.test,12/31/2025,1 200\na.test,01/02/2025,5\n",
     ],
 )
@@ -48,7 +50,7 @@ def test_an_export_however_it_was_saved(tmp_path, content):
         (HEAD + "a.test,2025,1,200\n", "line 2 has more cells"),
         (HEAD + "a.test,soon,5\n", "line 2 has the date 'soon'"),
         (HEAD + "a.test,,5\n", "line 2 has the date ''"),
-        (HEAD.encode("utf-16"), "not UTF-8"),
+        (HEAD.encode("utf-16"), "no row has"),
     ],
 )
 def test_an_export_that_cannot_be_read(tmp_path, content, said):
@@ -133,7 +135,7 @@ def test_only_checked_companies_go_stale(catalogue):
 def test_a_newer_or_damaged_catalogue_is_refused_and_left_alone(catalogue):
     with closing(sqlite3.connect(catalogue.path)) as db:
         db.execute("PRAGMA user_version = 2")
-    for content, said in [(catalogue.path.read_bytes(), "newer scout"), (b"x" * 999, "cannot be")]:
+    for content, said in [(catalogue.path.read_bytes(), "A newer"), (b"x" * 999, "cannot be")]:
         catalogue.path.write_bytes(content)
         with pytest.raises(WorkshopError, match=said):
             catalogue.finish("A")

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 
-from workshop.cli.output import JsonOption, console, print_json
+from workshop.cli.output import JsonOption, console, print_json, say
 from workshop.course import system
 from workshop.errors import WorkshopError
 from workshop.notices import notice
@@ -46,7 +46,7 @@ def demo(
     answer = str(messages[-1].text)
     out.print(f"{totals(run.root)}\n", style="dim")
     out.print("Answer", style="bold")
-    out.print("".join(letter for letter in answer if letter.isprintable() or letter.isspace()))
+    say(answer, as_json)
     if html:
         html.write_text(trace_page(run.root, task, answer), encoding="utf-8")
         out.print(f"\nThe trace is in {html}")

@@ -6,11 +6,11 @@ import logging
 from dataclasses import asdict
 from typing import Any
 
-from a2a.helpers import new_task, new_text_part
-from a2a.server.agent_execution import AgentExecutor, RequestContext
+from a2a.helpers import new_text_part
+from a2a.server.agent_execution import RequestContext
 from a2a.server.events import EventQueue
 from a2a.server.tasks import TaskUpdater
-from a2a.types import Message, TaskState
+from a2a.types import TaskState
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.errors import GraphRecursionError
@@ -19,12 +19,13 @@ from langgraph.types import Command
 from workshop import notices
 from workshop.errors import WorkshopError, describe
 from workshop.models.message_text import signature, text_of
+from workshop.runtime.a2a_tasks import TaskExecutor, words
 from workshop.runtime.calls import tool_uses
 
 logger = logging.getLogger(__name__)
 
 
-class Door(AgentExecutor):
+class Door(TaskExecutor):
     """Runs one agent for each task. A context id is the agent's `thread_id`."""
 
     def __init__(self, agent: Runnable[Any, Any], name: str) -> None:
@@ -32,16 +33,10 @@ class Door(AgentExecutor):
         self.name = name
 
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
-        task = _updater(context, event_queue)
-        if context.current_task is None:
-            history = [context.message] if context.message else []
-            submitted = TaskState.TASK_STATE_SUBMITTED
-            await event_queue.enqueue_event(
-                new_task(task.task_id, task.context_id, submitted, history=history)
-            )
+        task = await self.open_task(context, event_queue)
         text = context.get_user_input().strip()
         if not text:
-            await task.reject(_say(task, "The task is empty. Say what you would like done."))
+            await task.reject(words(task, "The task is empty. Say what you would like done."))
             return
         await task.start_work()
         # The only task that gets a second message is one that paused to ask a question.
@@ -52,13 +47,10 @@ class Door(AgentExecutor):
         try:
             await self._work(given, task)
         except GraphRecursionError:
-            await task.failed(_say(task, "The agent reached its step limit without an answer."))
+            await task.failed(words(task, "The agent reached its step limit without an answer."))
         except Exception as error:
             logger.exception("The task failed")
-            await task.failed(_say(task, describe(error)))
-
-    async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
-        await _updater(context, event_queue).cancel()
+            await task.failed(words(task, describe(error)))
 
     async def _work(self, given: Any, task: TaskUpdater) -> None:
         config: RunnableConfig = {"configurable": {"thread_id": task.context_id}}
@@ -75,13 +67,13 @@ class Door(AgentExecutor):
             for use in uses[reported:] if reported is not None else []:
                 await task.update_status(
                     TaskState.TASK_STATE_WORKING,
-                    _say(task, f"{signature(use.tool, use.args)} → {use.result}"),
+                    words(task, f"{signature(use.tool, use.args)} → {use.result}"),
                     # As text, because metadata would turn whole numbers into floats.
                     metadata={"tool_use": json.dumps(asdict(use))},
                 )
             reported = len(uses)
         if questions:
-            await task.requires_input(_say(task, str(questions[0].value)))
+            await task.requires_input(words(task, str(questions[0].value)))
             return
         if not (answer := text_of(messages[-1]).strip()):
             raise WorkshopError("The agent ended without an answer.")
@@ -94,15 +86,7 @@ def _forward_notices(task: TaskUpdater) -> None:
 
     def forward(text: str) -> None:
         working = TaskState.TASK_STATE_WORKING
-        update = task.update_status(working, _say(task, text), metadata={"notice": True})
+        update = task.update_status(working, words(task, text), metadata={"notice": True})
         asyncio.run_coroutine_threadsafe(update, loop)
 
     notices.listener.set(forward)
-
-
-def _updater(context: RequestContext, event_queue: EventQueue) -> TaskUpdater:
-    return TaskUpdater(event_queue, str(context.task_id), str(context.context_id))
-
-
-def _say(task: TaskUpdater, text: str) -> Message:
-    return task.new_agent_message([new_text_part(text)])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workshop.cli.output import JsonOption, console, print_json
+from workshop.cli.output import JsonOption, PortOption, console, print_json, say
 from workshop.cli.running import run_app
 from workshop.errors import WorkshopError
 from workshop.settings import home
@@ -22,15 +22,16 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 @app.callback(invoke_without_command=True)
 def serve(
     context: typer.Context,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="Default: any free port.")] = 0,
-    host: Annotated[str, typer.Option(help="Beyond loopback, set SCOUT_TOKEN.")] = "127.0.0.1",
+    port: PortOption = 0,
+    host: Annotated[str, typer.Option(help="Any other needs SCOUT_TOKEN.")] = "127.0.0.1",
     as_json: JsonOption = False,
 ) -> None:
     """Find, research and score companies for an acquirer. With no command, serve the page."""
     if context.invoked_subcommand:
         return
-    from company_scout.serving import listen, serve_in_thread
+    from company_scout.serving import serve_in_thread
     from workshop.runtime.access import secret_for
+    from workshop.runtime.ports import listen
     from workshop.runtime.servers import keep_running
 
     out, token, listener = console(as_json), secret_for(host, "SCOUT_TOKEN"), listen(host, port)
@@ -63,7 +64,7 @@ def ask(request: str, as_json: JsonOption = False) -> None:
         return reply_of(await coordinator.ask(request, on_status=_show_status))
 
     reply = asyncio.run(run())
-    print_json(reply) if as_json else console().print(_printable(str(reply["text"])))
+    print_json(reply) if as_json else say(str(reply["text"]))
     raise typer.Exit(reply["state"] in ("failed", "rejected"))
 
 
@@ -109,12 +110,7 @@ async def _start(scheduled: bool = False) -> "Team":
 
 
 def _show_status(line: str) -> None:
-    console(as_json=True).print(_printable(line), style="dim")
-
-
-def _printable(text: str) -> str:
-    """Scraped text must not bring escape codes to a terminal."""
-    return "".join(letter for letter in text if letter.isprintable() or letter == "\n")
+    say(line, as_json=True, style="dim")
 
 
 def main() -> None:

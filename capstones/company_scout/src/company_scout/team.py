@@ -48,7 +48,7 @@ def on_the_real_web() -> bool:
 
 def data_folder(real: bool) -> Path:
     """Invented companies and real ones never share a catalogue."""
-    return prepare(home() / "company_scout" / ("real" if real else "sample"), real)
+    return prepare(home("company_scout", "real" if real else "sample"), real)
 
 
 def prepare(folder: Path, real: bool = False) -> Path:

@@ -7,11 +7,10 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from a2a.helpers import get_message_text, new_task, new_text_part
-from a2a.server.agent_execution import AgentExecutor, RequestContext
+from a2a.helpers import get_message_text, new_text_part
+from a2a.server.agent_execution import RequestContext
 from a2a.server.events import EventQueue
-from a2a.server.tasks import TaskUpdater
-from a2a.types import AgentSkill, Message, Role, TaskState
+from a2a.types import AgentSkill, Role, TaskState
 from starlette.applications import Starlette
 
 from company_scout.agents import status
@@ -20,6 +19,7 @@ from company_scout.agents.labels import name_this_server
 from company_scout.replies import Reply, write_reply
 from workshop.errors import WorkshopError, describe
 from workshop.runtime.a2a_server import agent_app, agent_card
+from workshop.runtime.a2a_tasks import TaskExecutor, words
 
 logger = logging.getLogger(__name__)
 
@@ -58,45 +58,34 @@ class Agent:
         return agent_app(card, _Door(self), url)
 
 
-class _Door(AgentExecutor):
+class _Door(TaskExecutor):
     def __init__(self, agent: Agent) -> None:
         self.agent, self.redis = agent, status.redis_client()
 
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
-        task = TaskUpdater(event_queue, str(context.task_id), str(context.context_id))
-        if context.current_task is None and context.message:
-            submitted = TaskState.TASK_STATE_SUBMITTED
-            await event_queue.enqueue_event(
-                new_task(task.task_id, task.context_id, submitted, history=[context.message])
-            )
+        task = await self.open_task(context, event_queue)
         name_this_server(self.agent.name)
         conversation.set(task.context_id)
 
-        def say(text: str) -> Message:
-            return task.new_agent_message([new_text_part(text)])
-
         async def over_a2a(line: str) -> None:
-            await task.update_status(TaskState.TASK_STATE_WORKING, say(line))
+            await task.update_status(TaskState.TASK_STATE_WORKING, words(task, line))
 
         try:
             async with status.publishing(task.context_id, self.redis, over_a2a):
                 skill, argument = self._order(context)
                 reply = await skill.run(argument)
         except Question as question:
-            await task.requires_input(say(str(question)))
+            await task.requires_input(words(task, str(question)))
         except Refusal as refusal:
-            await task.reject(say(str(refusal)))
+            await task.reject(words(task, str(refusal)))
         except Exception as error:
             if not isinstance(error, WorkshopError):
                 logger.exception("The task failed")
-            await task.failed(say(describe(error)))
+            await task.failed(words(task, describe(error)))
         else:
             kind = "application/json" if isinstance(reply, dict | list) else "text/plain"
             await task.add_artifact([new_text_part(write_reply(reply), kind)], name="reply")
             await task.complete()
-
-    async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
-        await TaskUpdater(event_queue, str(context.task_id), str(context.context_id)).cancel()
 
     def _order(self, context: RequestContext) -> tuple[Skill, str]:
         """An answer to our question comes with what was said before it, the newest first."""

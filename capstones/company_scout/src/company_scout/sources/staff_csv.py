@@ -8,6 +8,7 @@ from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 
+from bs4 import UnicodeDammit
 from dateutil import parser  # type: ignore[import-untyped]
 
 from company_scout.facts import Fact, host_of
@@ -27,12 +28,11 @@ def read_export(path: Path) -> dict[str, list[Fact]]:
     """For each website's host, one fact a year: the latest count in it."""
     if path.stat().st_size > MOST_BYTES:
         raise WorkshopError(f"{path.name} is over {MOST_BYTES:,} bytes. Export fewer companies.")
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
     try:
-        rows = _rows(path.read_text(encoding="utf-8-sig"))
+        rows = _rows(text or "")
         day_first = _day_comes_first([when for _, _, when, _ in rows])
         counts = sorted(_read_row(*row, day_first) for row in rows)
-    except UnicodeDecodeError:
-        raise WorkshopError(f"{path.name} is not UTF-8. Save it again as CSV UTF-8.") from None
     except (ValueError, csv.Error) as error:
         raise WorkshopError(f"{path.name}: {error}.") from None
     latest = {(host, day.year): (day, line, count) for host, day, line, count in counts}
@@ -47,7 +47,9 @@ def read_export(path: Path) -> dict[str, list[Fact]]:
 def _rows(text: str) -> list[tuple[int, str, str, str]]:
     """The line number, website, date and headcount of each row that has a count."""
     for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader(
+            io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True
+        )
         for header in islice(reader, 20):  # a title may stand above it
             if not (places := _places(header)):
                 continue
