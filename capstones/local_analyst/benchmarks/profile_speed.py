@@ -3,6 +3,8 @@
 uv run --package local-analyst python capstones/local_analyst/benchmarks/profile_speed.py
 """
 
+import csv
+import subprocess
 import sys
 import tempfile
 import time
@@ -42,6 +44,7 @@ def tables() -> dict[str, tuple[pd.DataFrame, dict]]:
             sales.assign(order="A" + sales["order"].astype(str)),
             {},
         ),
+        "the same, with text in quotes": (sales, {"quoting": csv.QUOTE_NONNUMERIC}),
         "8 numbers": (numbers, {}),
     }
 
@@ -52,6 +55,18 @@ def ours(file: Path) -> None:
 
 def plain(file: Path, dialect: dict) -> None:
     pd.read_csv(file, **dialect).describe()
+
+
+def as_commands(file: Path, dialect: dict) -> list:
+    """Both again, each in a new process, so that starting Python and the imports count too."""
+    analyst = ["from local_analyst.cli import main; main()", "profile", file, "--json"]
+    pandas = [f"import pandas; pandas.read_csv({str(file)!r}, **{dialect}).describe()"]
+    run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
+    return [partial(run, [sys.executable, "-c", *command]) for command in (analyst, pandas)]
+
+
+def best(works: list) -> np.ndarray:
+    return np.min([[timed(work) for work in works] for _ in range(ROUNDS)], axis=0)
 
 
 def timed(work) -> tuple[float, float]:
@@ -67,12 +82,14 @@ def main() -> None:
         file = Path(scratch) / "table.csv"
         for name, (frame, dialect) in tables().items():
             frame.to_csv(file, index=False, **dialect)
-            both = [partial(ours, file), partial(plain, file, dialect)]
-            mine, theirs = np.min([[timed(work) for work in both] for _ in range(ROUNDS)], axis=0)
+            dialect.pop("quoting", None)  # a reader needs no telling
+            mine, theirs = best([partial(ours, file), partial(plain, file, dialect)])
             clock, processor = mine / theirs
-            worst = max(worst, clock)
+            command = np.divide(*best(as_commands(file, dialect))[:, 0])
+            worst = max(worst, clock, command)
             print(
-                f"{name:42} clock {clock:.2f}   processor {processor:.2f}   pandas {theirs[0]:.2f} s"
+                f"{name:42} clock {clock:.2f}   processor {processor:.2f}   "
+                f"whole command {command:.2f}   (pandas {theirs[0]:.2f} s)"
             )
     sys.exit(int(worst > TARGET))
 

@@ -231,7 +231,7 @@ async def test_a_newer_format_is_refused():
     connection = sqlite3.connect(folder() / "conversations.sqlite")
     connection.execute("PRAGMA user_version = 2")
     connection.close()
-    with pytest.raises(WorkshopError, match="newer local-analyst"):
+    with pytest.raises(WorkshopError, match="newer version"):
         await latest_thread()
 
 

@@ -144,7 +144,7 @@ def test_a_workbook(workbook):
         [(45741,), "Café", 5, -3.75],
         [(45752,), "Tea", 1200, 3],
     ]
-    file = workbook(Cover=[], Sales=rows, Other=[["x"], [1.234]])
+    file = workbook(Empty=[], Cover=[["Read me"], ["Invented"]], Sales=rows, Other=[["x"], [1.234]])
     assert_is_the_clean_table(file)
     assert "'Sales'" in profile_of(file)["notes"][0]
     assert profile_of(file, sheet="Other")["columns"][0]["mean"] == 1.234
@@ -224,7 +224,7 @@ def test_bad_files_name_the_cause(saved, text, name, cause):
 
 def test_a_file_past_the_limit_is_refused_unread(saved, workbook, monkeypatch):
     monkeypatch.setattr(cells, "MAX_MEGABYTES", 0.05)
-    monkeypatch.setattr(cells, "UnicodeDammit", None)
+    monkeypatch.setattr(cells, "as_utf8", None)
     packed = workbook(One=[["a" * 100]] * 1000)
     assert packed.stat().st_size < 50_000
     for file in (saved("a\n" * 30_000), packed):
@@ -235,7 +235,7 @@ def test_a_file_past_the_limit_is_refused_unread(saved, workbook, monkeypatch):
 @pytest.mark.parametrize("seed", range(5))
 def test_statistics_agree_with_pandas(tmp_path, seed):
     draws = np.random.default_rng(seed)
-    frame = pd.DataFrame(draws.standard_t(3, (9000, 3)).round(4), columns=list("abc"))
+    frame = pd.DataFrame(draws.standard_t(3, (20_000, 3)).round(4), columns=list("abc"))
     frame["b"] += frame["a"] + 1e6
     frame = frame.mask(draws.random(frame.shape) < 0.1 * seed).assign(same=0.1)
     dialect = random.Random(seed).choice([{}, {"sep": ";", "decimal": ","}])
@@ -253,6 +253,20 @@ def test_statistics_agree_with_pandas(tmp_path, seed):
     assert len(found["correlations"]) == 3
     for pair in found["correlations"]:
         assert pair["r"] == pytest.approx(frame.corr().loc[*pair["columns"]], abs=1e-4)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("end", ["1,Café,2\n", '1,"Café",2', '1, "Café",2\n', "1,Café\n"])
+def test_a_long_file_whose_oddities_come_last(saved, encoding, end):
+    text = "Sales\nid,name,n\n" + "0,Tea,1\n" * 40_000 + end
+    frame = read_table(saved(text, encoding)).frame
+    assert (list(frame), len(frame)) == (["id", "name", "n"], 40_001)
+    assert frame["name"].iloc[-1] == "Café"
+
+
+def test_a_long_file_with_an_open_quote(saved):
+    with pytest.raises(WorkshopError, match="not closed"):
+        read_table(saved("a,b\n" + "0,Tea\n" * 60_000 + '1,"x\n2,y\n'))
 
 
 def test_a_long_table_with_free_text(saved):

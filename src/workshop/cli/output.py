@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from workshop.errors import WorkshopError
+
+if TYPE_CHECKING:  # slow to import, and `--json` needs none of it
+    from rich.console import Console
 
 T = TypeVar("T")
 
@@ -17,8 +18,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object 
 PortOption = Annotated[int, typer.Option(min=0, max=65535, help="Default: any free port.")]
 
 
-def console(as_json: bool = False) -> Console:
+def console(as_json: bool = False) -> "Console":
     """With `--json`, standard output is kept for the JSON. No text is read as markup."""
+    from rich.console import Console
+
     return Console(stderr=as_json, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
@@ -29,6 +32,9 @@ def say(text: str, as_json: bool = False, style: str | None = None) -> None:
 
 def progress(items: Sequence[T], label: str) -> Iterator[T]:
     """Yields the items, with a bar on standard error."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TimeRemainingColumn
+
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=Console(stderr=True)) as bar:
         yield from bar.track(items, description=label)

@@ -1,6 +1,7 @@
 """The `local-analyst` command. Each part imports what it needs, so that a profile starts quickly."""
 
 import contextlib
+import gc
 import time
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 from local_analyst.places import SAMPLE_ARTICLES
-from workshop.cli.output import JsonOption, console, print_json
+from workshop.cli.output import JsonOption, PortOption, print_json, say
 from workshop.cli.running import run_app
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -18,7 +19,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 @app.callback(invoke_without_command=True)
 def start(
     context: typer.Context,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="Default: any free port.")] = 0,
+    port: PortOption = 0,
     host: Annotated[str, typer.Option(help="Any other needs ANALYST_PASSWORD.")] = "127.0.0.1",
     as_json: JsonOption = False,
 ) -> None:
@@ -28,7 +29,7 @@ def start(
     from local_analyst.serving import serve
 
     url = serve(host, port)
-    console(as_json).print(f"The analyst is at {url}  (Ctrl+C stops it)")
+    say(f"The analyst is at {url}  (Ctrl+C stops it)", as_json)
     if as_json:
         print_json({"url": url})
     with contextlib.suppress(KeyboardInterrupt):
@@ -44,7 +45,7 @@ def profile(
         Literal["day-first", "month-first"] | None, typer.Option(help="For 01/02/2025.")
     ] = None,
     decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="For 1.234.")] = None,
-    sheet: Annotated[str | None, typer.Option(help="Default: the first with data.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="Default: the largest.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Such as cp1250.")] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -65,7 +66,8 @@ def profile(
     if as_json:
         print_json(found)
     else:
-        _print(wording.as_text(table.name, found, len(found["columns"])).split("\n"))
+        say(wording.as_text(table.name, found, len(found["columns"])))
+    gc.freeze()  # or Python searches all of pandas for garbage on its way out
 
 
 @app.command()
@@ -84,14 +86,8 @@ def cypher(
     if as_json:
         return print_json({**asdict(found), "notes": notes})
     notes += [f"Only the first {MAX_ROWS} rows are shown."] * found.cut
-    rows = [" | ".join(map(str, row)) for row in [found.columns, *found.rows]]
-    _print(rows + [f"Note: {note}" for note in notes])
-
-
-def _print(lines: list[str]) -> None:
-    """Without control characters, which a terminal would obey."""
-    for line in lines:
-        console().print("".join(c if c.isprintable() else " " for c in line))
+    rows = [" | ".join(map(str, row)).replace("\n", " ") for row in [found.columns, *found.rows]]
+    say("\n".join(rows + [f"Note: {note}" for note in notes]))
 
 
 def main() -> None:

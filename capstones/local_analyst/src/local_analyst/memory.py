@@ -1,6 +1,5 @@
 """Conversations on disk, and the part of one that a model is sent."""
 
-import sqlite3
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
@@ -9,7 +8,7 @@ from langchain_core.messages.utils import count_tokens_approximately
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from local_analyst.places import folder
-from workshop import WorkshopError
+from workshop.databases import open_database
 
 FORMAT = 1
 MOST_TOKENS = 6000
@@ -18,15 +17,9 @@ MOST_TOKENS = 6000
 @asynccontextmanager
 async def open_memory() -> AsyncIterator[AsyncSqliteSaver]:
     path = folder() / "conversations.sqlite"
+    with open_database(path, FORMAT):
+        pass  # only to stamp or check the version: the saver has a connection of its own
     async with AsyncSqliteSaver.from_conn_string(str(path)) as saver:
-        try:
-            [(version,)] = await saver.conn.execute_fetchall("PRAGMA user_version")
-        except sqlite3.DatabaseError as error:
-            raise WorkshopError(f"{path} cannot be read ({error}). Move it away.") from None
-        if version > FORMAT:
-            raise WorkshopError(f"{path} is from a newer local-analyst. Update, or move it away.")
-        if version < FORMAT:
-            await saver.conn.execute(f"PRAGMA user_version = {FORMAT}")
         yield saver
 
 

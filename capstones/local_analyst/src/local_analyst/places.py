@@ -13,9 +13,7 @@ SAMPLE_ARTICLES = PACKAGE / "sample" / "invented_articles.csv"
 
 
 def folder(*names: str) -> Path:
-    path = home().joinpath("local_analyst", *names)
-    path.mkdir(parents=True, exist_ok=True)
-    return path
+    return home("local_analyst", *names)
 
 
 def fingerprint(content: bytes) -> str:

@@ -2,14 +2,13 @@
 
 import asyncio
 import os
-import socket
 from typing import Any
 
 from local_analyst.places import PACKAGE, folder
 from local_analyst.privacy import switch_off_telemetry
-from workshop import WorkshopError
 from workshop.environment import prepare_environment
 from workshop.runtime.access import is_loopback, secret_for
+from workshop.runtime.ports import available_port, browser_url
 
 USER = "analyst"
 
@@ -17,7 +16,7 @@ USER = "analyst"
 def serve(host: str, port: int) -> str:
     """Start the app in the background, and give its address."""
     password = secret_for(host, "ANALYST_PASSWORD")
-    port = _available(host, port)
+    port = available_port(host, port)
     switch_off_telemetry()
     prepare_environment()
     os.environ["GRADIO_TEMP_DIR"] = str(folder("page"))
@@ -51,7 +50,7 @@ def serve(host: str, port: int) -> str:
         quiet=True,
         prevent_thread_lock=True,
     )
-    return f"http://{host}:{port}"
+    return browser_url(host, port)
 
 
 async def _page() -> Any:
@@ -66,13 +65,3 @@ async def _page() -> Any:
         open_tools(), asyncio.to_thread(import_module, "local_analyst.page")
     )
     return module.build_page(tools)
-
-
-def _available(host: str, port: int) -> int:
-    try:
-        with socket.create_server((host, port)) as trial:
-            return trial.getsockname()[1]
-    except OSError as error:
-        raise WorkshopError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Leave out --port, or check --host."
-        ) from None

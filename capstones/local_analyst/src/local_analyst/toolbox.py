@@ -22,7 +22,7 @@ FILES = ("table", "articles")
 
 def online_servers() -> list[str]:
     """The servers that talk to the internet, if the user has switched them on."""
-    weather = (read_settings().get("ANALYST_WEATHER") or "").lower() in ("on", "true", "yes", "1")
+    weather = read_settings().is_on("ANALYST_WEATHER")
     return ["weather"] * weather + ["web"] * web_search.is_on()
 
 

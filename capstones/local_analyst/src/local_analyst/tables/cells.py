@@ -1,6 +1,5 @@
 """A CSV or Excel file as named columns of text. Nothing here decides what a cell means."""
 
-import codecs
 import csv
 import re
 import zipfile
@@ -9,17 +8,19 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
-from bs4 import UnicodeDammit
 from pyarrow import csv as arrow_csv
 from python_calamine import CalamineError, CalamineWorkbook
 
 from local_analyst.tables import layout
 from local_analyst.tables.layout import Row
 from local_analyst.tables.options import Options, how_to_set
+from local_analyst.tables.text import Utf8, as_utf8
 from workshop import WorkshopError
 
 MAX_MEGABYTES = 200
+START_BYTES = 100_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
@@ -60,7 +61,9 @@ def _from_workbook(file: Path, options: Options) -> Cells:
         if options.sheet and options.sheet not in names:
             raise WorkshopError(f"{file.name} has no sheet {options.sheet!r}, only {names}.")
         sheets = map(book.get_sheet_by_name, [options.sheet] if options.sheet else names)
-        sheet = next((sheet for sheet in sheets if sheet.height > 1), None)
+        # The largest, because the first is often a cover or a page of notes.
+        filled = (sheet for sheet in sheets if sheet.height > 1)
+        sheet = max(filled, key=lambda sheet: sheet.height * sheet.width, default=None)
         if sheet is None:
             raise WorkshopError(f"{file.name} has no rows of data.")
         notes = []
@@ -78,27 +81,17 @@ def _as_text(cell: object) -> str:
 
 
 def _from_text(file: Path, options: Options) -> Cells:
-    encodings = [options.encoding] if options.encoding else ["utf-8", "windows-1252"]
-    decoded = UnicodeDammit(file.read_bytes(), user_encodings=encodings)
-    text, notes = decoded.unicode_markup or "", []
-    start = text[:100_000]
+    notes: list[str] = []
+    text = as_utf8(file, options.encoding, notes)
+    start = text[:START_BYTES].decode("utf-8-sig", "ignore")  # the cut may split a letter
     _require_a_table(file, start)
-    used = codecs.lookup(decoded.original_encoding or "utf-8").name
-    # A byte-order mark is surer than a setting, which may have been meant for another file.
-    if not used.startswith("utf") and used != codecs.lookup(options.encoding or "utf-8").name:
-        if options.encoding:
-            raise WorkshopError(
-                f"{file.name} is not in {options.encoding}. Change or leave out {how_to_set('encoding')}."
-            )
-        notes.append(f"Read as {used}. If letters look wrong, set {how_to_set('encoding')}.")
     separator = layout.find_separator(start)
     first_rows = list(islice(layout.split_rows(start, separator), layout.FIRST_ROWS))
     prose = layout.lines_of_prose(start) if separator == "," else 0
     header, body = _start_of_table(first_rows, notes, prose)
-    utf8 = decoded.markup if decoded.original_encoding == "utf-8" else text.encode()
-    columns = _read_quickly(utf8, separator, header, first_rows[:body])
+    columns = _read_quickly(text, separator, header, first_rows[:body])
     if columns is None:
-        rows = layout.split_rows(text, separator, strict=True)
+        rows = layout.split_rows(str(text, "utf-8-sig"), separator, strict=True)
         try:
             columns = _table_of(header, islice(rows, body, None), body)
         except csv.Error as error:
@@ -130,10 +123,10 @@ def _start_of_table(rows: list[Row], notes: list[str], prose: int = 0) -> tuple[
     return layout.column_names(rows[at], notes), at + 1 + has_units
 
 
-def _read_quickly(text: bytes, separator: str, header: Row, above: list[Row]) -> pa.Table | None:
+def _read_quickly(text: Utf8, separator: str, header: Row, above: list[Row]) -> pa.Table | None:
     """Arrow's reader, for a file whose rows are all one width. None for any other."""
-    quoted = b'"' in text
-    if quoted and (text.count(b'"') % 2 or f'{separator} "'.encode() in text):
+    quoted = text.find(b'"') >= 0
+    if quoted and _has_stray_quotes(text, separator):
         return None
     if any("\n" in cell or "\r" in cell for row in above for cell in row):
         return None  # Arrow skips lines, not rows
@@ -155,6 +148,19 @@ def _read_quickly(text: bytes, separator: str, header: Row, above: list[Row]) ->
         )
     except pa.ArrowInvalid:
         return None
+
+
+def _has_stray_quotes(text: Utf8, separator: str) -> bool:
+    """One that is not closed, or that follows a space: Arrow would misread either in silence."""
+    codes, count, step = np.frombuffer(text, np.uint8), 0, 2**18  # pieces that fit in the cache
+    for start in range(0, len(codes), step):
+        piece = codes[start : start + step + 2]
+        quotes = piece == ord('"')
+        count += int(np.count_nonzero(quotes[:step]))
+        spaced = (piece[1:-1] == ord(" ")) & quotes[2:]
+        if spaced.any() and (spaced & (piece[:-2] == ord(separator))).any():
+            return True
+    return count % 2 == 1
 
 
 def _table_of(header: Row, rows: Iterable[Row], rows_above: int) -> pa.Table:

@@ -22,8 +22,7 @@ def typed(
     if (numbers := plain_numbers(cells, decimal)) is not None:
         return _as_numbers(name, numbers, notes)
     if _is_free_text(cells, decimal):
-        texts = pd.Series(tidied(cells), dtype="str")
-        return texts.mask(texts.isin(MISSING))
+        return _as_free_text(tidied(cells))
     # From here on each different text is looked at once, however often it occurs.
     encoded = cells.dictionary_encode().combine_chunks()
     texts = pd.Series(tidied(encoded.dictionary), dtype="str")
@@ -79,6 +78,16 @@ def _is_free_text(cells: pa.ChunkedArray, decimal: str) -> bool:
     return written_numbers(some, decimal)[0].isna().all()
 
 
+def _as_free_text(texts: pa.ChunkedArray) -> pd.Series:
+    series = pd.Series(texts, dtype="str")
+    # Looking up only the short ones saves hashing every row.
+    longest = max(len(word.encode()) for word in MISSING)
+    short = series[pc.less_equal(pc.binary_length(texts), longest).fill_null(False).to_numpy()]
+    if len(missing := short.index[short.isin(MISSING)]):
+        series[missing] = None
+    return series
+
+
 def spaced_sample(cells: pa.ChunkedArray, size: int) -> pa.Array:
     """About `size` cells, from all over the column."""
     step = len(cells) // size + 1
@@ -87,10 +96,10 @@ def spaced_sample(cells: pa.ChunkedArray, size: int) -> pa.Array:
 
 def tidied(texts: pa.Array) -> pa.Array:
     """Without stray spaces, and with é as one character, so that like texts are equal."""
+    if pc.all(pc.string_is_ascii(texts)).as_py() is not False:
+        return pc.ascii_trim(texts, " \t\r\n\0")
     texts = pc.utf8_trim(texts, " \t\r\n\0\xa0\u3000\u200b")
-    if pc.all(pc.string_is_ascii(texts)).as_py() is False:
-        return pa.array(pd.Series(texts, dtype="str").str.normalize("NFC"), pa.string())
-    return texts
+    return pa.array(pd.Series(texts, dtype="str").str.normalize("NFC"), pa.string())
 
 
 def _as_numbers(name: str, numbers: np.ndarray, notes: list[str]) -> pd.Series:

@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 MAX_CORRELATED = 30
 """Pairs grow with the square of this."""
-BLOCK = 4096
+BLOCK = 16384
 """Rows at a time: few enough to stay in the processor's cache."""
 
 
