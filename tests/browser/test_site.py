@@ -51,6 +51,13 @@ def test_a_capstone_has_its_picture_its_lesson_and_its_code(site, name):
         assert page.outside == []
 
 
+def test_a_chart_that_a_cell_drew_is_a_picture(site):
+    with offline_page() as page:
+        page.goto((site / "capstones/local_analyst/solution/local_analyst.html").as_uri())
+        chart = page.get_by_alt_text("A chart that the code drew")
+        assert chart.evaluate("image => image.naturalWidth") > 0
+
+
 @pytest.mark.parametrize("module", module_names())
 def test_every_slide_fits_offline_and_has_notes(site, module):
     with offline_page(viewport={"width": 1280, "height": 720}) as page:

@@ -1,5 +1,7 @@
 """A stored cell's outputs, as Markdown."""
 
+from html import escape
+
 from nbformat import NotebookNode
 
 
@@ -16,6 +18,9 @@ def output_markdown(cell: NotebookNode) -> list[str]:
             style, _, html = data["text/html"].rpartition("</style>")
             flat = style.replace("\n", " ") + "</style>" * bool(style) + html.replace("\n", "&#10;")
             blocks.append(f'<div class="output">{flat}</div>')
+        elif "image/png" in data:
+            alt = escape(output["metadata"].get("image/png", {}).get("alt", ""))
+            blocks.append(f'<img alt="{alt}" src="data:image/png;base64,{data["image/png"]}">')
         elif "text/vnd.mermaid" in data:
             blocks.append(fenced(data["text/vnd.mermaid"], "mermaid"))
         else:
