@@ -16,6 +16,12 @@ def root_cause(error: BaseException) -> BaseException:
     return error
 
 
+def quoted(value: object, most: int) -> str:
+    """A value as Python writes it, for a message. An ellipsis shows where it was cut."""
+    text = repr(value)
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def describe(error: BaseException) -> str:
     """Say what went wrong, without a traceback."""
     error = root_cause(error)

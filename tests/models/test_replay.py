@@ -40,6 +40,8 @@ def test_format_1_plays_after_an_editor_and_a_kill(course, encoding, caplog):
     assert "Line 2 of run.jsonl is damaged" in caplog.text
     with pytest.raises(WorkshopError, match="no recording of 'Bye'"):
         chat_model().invoke("Bye")
+    with pytest.raises(WorkshopError, match=f"no recording of '{'a' * 78}… with this prompt"):
+        chat_model().invoke("a" * 200)
 
 
 def test_a_newer_format_is_refused(course):

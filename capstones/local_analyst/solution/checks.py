@@ -15,7 +15,7 @@ from workshop.course.checks.kit import (
     require_equal,
     require_type,
 )
-from workshop.errors import WorkshopError
+from workshop.errors import WorkshopError, quoted
 
 # The capstone's packages are imported inside the checks: hints must work without them.
 
@@ -107,7 +107,7 @@ def coauthors_query(attempt: Callable[..., Any]) -> None:
         )
         require(
             all([type(value) for value in row] == [str, str, int] for row in rows),
-            f"Each row should be a name, a name and a count. Got {rows[:1]!r:.200}.",
+            f"Each row should be a name, a name and a count. Got {quoted(rows[:1], 200)}.",
         )
         require(
             all(first != second for first, second, _ in rows),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
 
-from workshop.errors import WorkshopError
+from workshop.errors import WorkshopError, quoted
 from workshop.models.providers import Choice
 from workshop.models.reply import Call, Reply
 from workshop.models.request import BadRequest, Json, text_of, texts_from
@@ -80,9 +80,9 @@ def replay_responder(path: Path) -> Responder:
             if as_call and as_call["calls"]:
                 return REPLAY, Reply(json.dumps(as_call["calls"][0]["args"]))
         if not entry:
-            asked = (key["user"] or [""])[-1]
+            asked = quoted((key["user"] or [""])[-1], 80)
             raise BadRequest(
-                f"{path.name} has no recording of {asked!r:.80} with this prompt and these tools. "
+                f"{path.name} has no recording of {asked} with this prompt and these tools. "
                 "Ask just what was recorded, or set WORKSHOP_MODEL=practice."
             )
         if _new_results(messages) != entry["results"]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 
+from workshop.errors import quoted
 from workshop.models import practice
 from workshop.models.factory import local_model
 from workshop.models.reply import Reply
@@ -53,12 +54,13 @@ def require_type(value: object, kind: Any, wanted: str) -> None:
     if value is None:
         raise Wrong(f"Your function returned None. Is a `return` missing? It should give {wanted}.")
     require(
-        isinstance(value, kind), f"Expected {wanted}; got {type(value).__name__}: {value!r:.120}"
+        isinstance(value, kind),
+        f"Expected {wanted}; got {type(value).__name__}: {quoted(value, 120)}",
     )
 
 
 def require_equal(got: object, expected: object, situation: str) -> None:
-    require(got == expected, f"{situation} Expected {expected!r}; got {got!r:.300}.")
+    require(got == expected, f"{situation} Expected {expected!r}; got {quoted(got, 300)}.")
 
 
 class WatchedModel:
