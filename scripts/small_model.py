@@ -1,4 +1,4 @@
-"""Serve a very small real model with llama.cpp, for tests: python scripts/small_model.py [PORT]
+"""Serve a very small real model with llama.cpp, for tests: uv run scripts/small_model.py [PORT]
 
 Needs `llama-server` and `ollama` on PATH. Ollama is used once, to convert the model to GGUF.
 The model is too small to call tools: it tests the wire, and how lessons treat a weak model.
@@ -6,7 +6,6 @@ The model is too small to call tools: it tests the wire, and how lessons treat a
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,8 @@ import time
 from pathlib import Path
 
 import httpx
+
+from workshop.runtime.ports import available_port
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
@@ -28,8 +29,7 @@ def download(folder: Path) -> None:
 
 
 def convert(folder: Path) -> None:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        host = f"127.0.0.1:{free.getsockname()[1]}"
+    host = f"127.0.0.1:{available_port()}"
     store = folder / "store"
     env = {**os.environ, "OLLAMA_HOST": host, "OLLAMA_MODELS": str(store), "OLLAMA_NO_CLOUD": "1"}
     (folder / "Modelfile").write_text("FROM .\n")

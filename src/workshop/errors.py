@@ -16,10 +16,14 @@ def root_cause(error: BaseException) -> BaseException:
     return error
 
 
-def quoted(value: object, most: int) -> str:
-    """A value as Python writes it, for a message. An ellipsis shows where it was cut."""
-    text = repr(value)
+def shortened(text: str, most: int) -> str:
+    """An ellipsis shows where it was cut."""
     return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def quoted(value: object, most: int) -> str:
+    """A value as Python writes it, for a message."""
+    return shortened(repr(value), most)
 
 
 def describe(error: BaseException) -> str:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from itertools import groupby
 
+from workshop.errors import shortened
 from workshop.models.message_text import signature
 from workshop.tracing.collect import Step
 
@@ -11,7 +12,7 @@ from workshop.tracing.collect import Step
 def brief(text: str, most: int = 60) -> str:
     """One short line, with nothing in it that a terminal would act on."""
     line = "".join(letter for letter in " ".join(text.split()) if letter.isprintable())
-    return line if len(line) <= most else f"{line[: most - 1]}…"
+    return shortened(line, most)
 
 
 def asked(step: Step) -> str:

@@ -3,7 +3,6 @@
 import ast
 import base64
 import json
-import socket
 import threading
 from importlib.metadata import version
 from pathlib import Path
@@ -15,6 +14,7 @@ from local_analyst.coding.executor import RUNNER, ProcessExecutor
 from local_analyst.limits import Limits, Stopped
 from local_analyst.places import fingerprint
 from workshop import WorkshopError
+from workshop.runtime.ports import available_port
 
 LIBRARIES = ["pandas", "pyarrow", "matplotlib", "psutil"]
 DOCKERFILE = """FROM python:3.12-slim
@@ -83,13 +83,11 @@ class ContainerExecutor(ProcessExecutor):
 def start_container(limits: Limits) -> Any:
     """For another of smolagents' remote executors, return that one here."""
     dockerfile = DOCKERFILE.format(libraries=" ".join(f"{n}=={version(n)}" for n in LIBRARIES))
-    with socket.create_server(("127.0.0.1", 0)) as trial:
-        port = trial.getsockname()[1]
     try:
         return DockerExecutor(
             additional_imports=[],
             logger=AgentLogger(LogLevel.OFF),
-            port=port,
+            port=available_port(),
             image_name=f"local-analyst:{fingerprint(dockerfile.encode())}",
             build_new_image=False,
             dockerfile_content=dockerfile,
