@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from workshop.course.execute import isolated_settings
+from workshop.exercises.execute import isolated_settings
+from workshop.mcp.session import release_all
 from workshop.paths import COURSE_VARIABLE
-from workshop.runtime.held_mcp import release_all
-from workshop.runtime.servers import stop_servers
+from workshop.processes.servers import stop_servers
 
 RICH_FORMS = ("text/html", "text/markdown", "text/vnd.mermaid", "stderr")
 SETTINGS = ("WORKSHOP_", "LANGSMITH_", "LANGCHAIN_", "OTEL_", "OPENAI_", "TAVILY_")
@@ -22,10 +22,16 @@ collect_ignore_glob = ["capstones/*/lesson"]
 _scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
 
-def pytest_configure():
+def pytest_addoption(parser):
+    parser.addoption("--no-fork", action="store_true", help="start servers as macOS and Windows do")
+
+
+def pytest_configure(config):
     for name in list(os.environ):
         if name.startswith(SETTINGS) or name.endswith(("_API_KEY", "_TOKEN")):
             del os.environ[name]
+    if config.getoption("--no-fork"):
+        os.environ["WORKSHOP_FORK"] = "off"
     os.environ["OTEL_INSTRUMENTATION_A2A_SDK_ENABLED"] = "false"
     os.environ["OLLAMA_HOST"] = "http://"  # no address, so that doctor asks nobody
     # An empty course folder has no .env to find.

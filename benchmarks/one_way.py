@@ -10,9 +10,9 @@ from contextlib import AsyncExitStack, closing, nullcontext
 import plain_sdks
 import psutil
 
-from workshop.course.system import DEFAULT_TASK, running_team
-from workshop.runtime.child import collect_garbage_less_often
+from workshop.processes import collect_garbage_less_often
 from workshop.settings import home
+from workshop.system.team import DEFAULT_TASK, running_team
 
 
 def megabytes() -> float:

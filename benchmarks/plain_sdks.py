@@ -24,9 +24,9 @@ def agent_with(tools: list) -> Any:
     from langchain_openai import ChatOpenAI
 
     from workshop.models import practice
-    from workshop.models.transport import local_transport
+    from workshop.models.transport import in_process_transport
 
-    client = httpx2.AsyncClient(transport=local_transport(practice.respond))
+    client = httpx2.AsyncClient(transport=in_process_transport(practice.respond))
     model = ChatOpenAI(model="practice", api_key="none", http_async_client=client)
     return create_agent(model, tools).with_config(recursion_limit=40)
 

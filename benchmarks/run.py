@@ -42,8 +42,8 @@ def main() -> None:
     early, late = reports[99]["megabytes"], reports[999]["megabytes"]
     figures = [
         ("warm, tutorial / ours", warm["tutorial"] / warm["ours"], 15, None),
-        ("warm, ours / bare", warm["ours"] / warm["bare"], None, 1.6),
-        ("cold, ours / bare", cold["ours"] / cold["bare"], None, 1.3),
+        ("warm, ours / bare", warm["ours"] / warm["bare"], None, 1.3),
+        ("cold, ours / bare", cold["ours"] / cold["bare"], None, 0.7),
         ("megabytes at task 100", early, None, 700),
         ("memory, task 1,000 / task 100", late / early, None, 1.1),
     ]

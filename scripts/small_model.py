@@ -14,7 +14,7 @@ from pathlib import Path
 
 import httpx
 
-from workshop.runtime.ports import available_port
+from workshop.processes.ports import available_port
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]

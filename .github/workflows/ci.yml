@@ -9,26 +9,18 @@ permissions:
   contents: read
 
 jobs:
-  everything:
-    runs-on: ubuntu-latest
-    timeout-minutes: 90
-    env:
-      CHROMIUM: /usr/bin/google-chrome
-    steps:
-      - uses: actions/checkout@v5
-      - uses: astral-sh/setup-uv@v7
-        with:
-          python-version: "3.11"
-      - uses: mamba-org/setup-micromamba@v2
-      - run: bash .ci/run
+  linux:
+    uses: ./.github/workflows/stages.yml
+    with:
+      stages: '["course", "capstones", "lint", "authoring", "browser"]'
 
-  laptops:
+  course:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
       - uses: astral-sh/setup-uv@v7
@@ -36,3 +28,21 @@ jobs:
           python-version: "3.13"
       - run: uv run workshop doctor
       - run: uv run pytest
+
+  capstones:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+        capstone: [knowledge_assistant, local_analyst, company_scout]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: astral-sh/setup-uv@v7
+        with:
+          python-version: "3.13"
+      - shell: bash
+        env:
+          CAPSTONE: ${{ matrix.capstone }}
+        run: uv run --package "${CAPSTONE/_/-}" pytest "capstones/$CAPSTONE"

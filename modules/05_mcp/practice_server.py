@@ -6,8 +6,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from workshop import serve_http
-from workshop.models import practice
-from workshop.models.transport import completion_response
+from workshop.models import completion_response, practice
 
 
 async def complete(request: Request) -> Response:

@@ -15,7 +15,7 @@ from langchain_core.tools import BaseTool
 from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.tools import load_mcp_tools
 
-from workshop import agent_card, chat_model, connect, hold, script, serve_agent, stdio
+from workshop import chat_model, connect, hold, script, stdio
 
 
 async def notes_tools() -> list[BaseTool]:
@@ -41,6 +41,8 @@ def build_orchestrator(
 
 
 if __name__ == "__main__":
+    from workshop import agent_card, serve_agent
+
     parser = argparse.ArgumentParser()
     parser.add_argument("--specialist", action="append", default=[], metavar="URL")
     urls = parser.parse_known_args()[0].specialist

@@ -7,6 +7,8 @@ import sys
 
 from mcp.server.fastmcp import FastMCP
 
+from workshop import serve_http
+
 mcp = FastMCP("math")
 
 Number = int | float
@@ -45,8 +47,6 @@ def divide(a: Number, b: Number) -> Number:
 
 if __name__ == "__main__":
     if any(argument.startswith("--port") for argument in sys.argv):
-        from workshop import serve_http
-
         serve_http(mcp.streamable_http_app(), path="/mcp")
     else:
         mcp.run()

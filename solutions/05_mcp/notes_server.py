@@ -18,6 +18,8 @@ def run_sql(sql: str, *values: str) -> list[tuple]:
         (found,) = db.execute("PRAGMA user_version").fetchone()
         if found > FORMAT:
             raise ValueError("notes.db was written by a newer version of the course. Update it.")
+        if db.execute("PRAGMA quick_check").fetchone() != ("ok",):
+            raise ValueError("notes.db is damaged. Move it away, and a new one will be made.")
         if found == 0:
             db.execute("CREATE TABLE IF NOT EXISTS notes (id INTEGER PRIMARY KEY, text NOT NULL)")
             db.execute(f"PRAGMA user_version = {FORMAT}")

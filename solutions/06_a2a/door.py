@@ -1,38 +1,6 @@
-"""An A2A door, built by hand, in front of the unchanged math agent: python door.py --port 8768"""
+"""The earlier name of executor.py, kept for commands and notebooks that were written with it."""
 
-from a2a.helpers import new_task_from_user_message, new_text_part
-from a2a.server.agent_execution import AgentExecutor, RequestContext
-from a2a.server.events import EventQueue
-from a2a.server.tasks import TaskUpdater
-from langchain_core.runnables import Runnable
+import runpy
+from pathlib import Path
 
-from workshop import load_script, script, serve_agent
-
-
-class Door(AgentExecutor):
-    def __init__(self, agent: Runnable) -> None:
-        self.agent = agent
-
-    async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
-        """Called for each message: open a task, run the agent, and deliver its answer."""
-        await event_queue.enqueue_event(new_task_from_user_message(context.message))
-        task = TaskUpdater(event_queue, context.task_id, context.context_id)
-        # BEGIN SOLUTION
-        await task.start_work()
-        result = await self.agent.ainvoke({"messages": [("user", context.get_user_input())]})
-        await task.add_artifact([new_text_part(result["messages"][-1].text)], name="answer")
-        await task.complete()
-        # END SOLUTION
-
-    async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
-        """Called when the client gives up. The SDK stops `execute` for us."""
-        await TaskUpdater(event_queue, context.task_id, context.context_id).cancel()
-
-
-if __name__ == "__main__":
-    math_agent = load_script(script("06_a2a/math_agent.py"))
-
-    async def build_door() -> Door:
-        return Door(await math_agent.build_agent())
-
-    serve_agent(math_agent.CARD, build_door)
+Door = runpy.run_path(str(Path(__file__).with_name("executor.py")), run_name=__name__)["Executor"]

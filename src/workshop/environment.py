@@ -5,6 +5,8 @@ from urllib.request import getproxies
 
 from workshop.settings import read_settings
 
+__all__ = ["prepare_environment"]
+
 _READ_BY_LIBRARIES = ("LANGSMITH_", "LANGCHAIN_", "OTEL_", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
 
 

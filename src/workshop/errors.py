@@ -1,5 +1,7 @@
 """Failures that the course can explain in a sentence."""
 
+__all__ = ["WorkshopError", "describe", "quoted", "root_cause", "shortened"]
+
 
 class WorkshopError(Exception):
     """A failure whose message names the cause and the next step."""

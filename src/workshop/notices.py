@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable
 from contextvars import ContextVar
 
+__all__ = ["notice"]
+
 logger = logging.getLogger("workshop")
 
 listener: ContextVar[Callable[[str], None] | None] = ContextVar("notice_listener", default=None)
@@ -17,8 +19,8 @@ def notice(text: str, level: int = logging.WARNING) -> None:
         forward(text)
 
 
-def remark(text: str) -> None:
-    """A teaching aid, printed here only after `show_remarks`."""
+def tip(text: str) -> None:
+    """A teaching aid, printed only after `print_notices`."""
     notice(text, logging.INFO)
 
 
@@ -28,6 +30,6 @@ class _Printer(logging.Handler):
         print(f"Note: {record.getMessage()}", file=sys.stderr, flush=True)
 
 
-def show_remarks() -> None:
+def print_notices() -> None:
     logger.handlers, logger.propagate = [_Printer()], False
     logger.setLevel(logging.INFO)

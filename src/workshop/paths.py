@@ -5,6 +5,8 @@ from pathlib import Path
 
 from workshop.errors import WorkshopError
 
+__all__ = ["COURSE_VARIABLE", "course_folder", "script"]
+
 _PACKAGE = Path(__file__).resolve().parent
 INSTALLED = (_PACKAGE / "solutions").is_dir()
 SOLUTIONS = _PACKAGE / "solutions" if INSTALLED else _PACKAGE.parents[1] / "solutions"

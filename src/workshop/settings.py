@@ -11,6 +11,8 @@ from dotenv.parser import Binding, parse_stream
 from workshop.errors import WorkshopError
 from workshop.paths import course_folder
 
+__all__ = ["PRACTICE", "Settings", "home", "read_settings"]
+
 PRACTICE = "practice"
 
 

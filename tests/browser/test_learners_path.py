@@ -2,7 +2,7 @@ import pytest
 from support.browser import NOTEBOOK, command, jupyterlab, offline_page, wait_for_kernel
 from support.processes import one_json_line, workshop
 
-from workshop.course.catalogue import exercises
+from workshop.exercises.catalogue import exercises
 
 pytestmark = pytest.mark.browser
 

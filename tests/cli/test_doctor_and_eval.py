@@ -8,13 +8,13 @@ import pytest
 from support.processes import one_json_line, workshop
 from support.provider import KEY, failing, provider, saying, use
 
-from workshop.course import diagnosis
-from workshop.course.evaluation import score
-from workshop.course.evaluation_tasks import Task
 from workshop.errors import WorkshopError
 from workshop.models.reply import Reply
 from workshop.settings import read_settings
 from workshop.settings_advice import settings_problems
+from workshop.system import doctor as diagnosis
+from workshop.system.evaluation import score
+from workshop.system.evaluation_tasks import Task
 
 
 @pytest.mark.slow

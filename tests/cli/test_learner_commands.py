@@ -7,7 +7,7 @@ import pytest
 from support.processes import one_json_line, workshop
 
 from workshop import home
-from workshop.course.catalogue import exercises
+from workshop.exercises.catalogue import exercises
 
 CORE = "modules/01_agent_loop/core_agent_loop.ipynb"
 
@@ -26,7 +26,7 @@ def statuses(result):
 def test_a_new_course_is_all_to_do(course):
     result = workshop("check", "--json")
     assert result.returncode == 0
-    assert statuses(result) == dict.fromkeys(exercises(), "todo")
+    assert statuses(result) == {exercise.stable_id: "todo" for exercise in exercises().values()}
     assert f"Next: chat, in {CORE}" in result.stderr
 
 
@@ -89,9 +89,9 @@ def test_hints_come_in_steps():
     assert "Did you mean run_agent?" in workshop("hint", "runagent").stderr
 
 
-def test_a_console_that_is_not_utf8(course):
-    result = workshop("check", "01", env={**os.environ, "PYTHONIOENCODING": "ascii"})
-    assert (result.returncode, "? chat" in result.stdout) == (0, True)
+def test_redirected_output_keeps_its_marks_under_a_windows_code_page(course):
+    result = workshop("check", "01", env={**os.environ, "PYTHONIOENCODING": "cp1252"})
+    assert (result.returncode, "○ chat" in result.stdout) == (0, True)
 
 
 def test_help_loads_no_agent_library():

@@ -8,7 +8,7 @@ from langchain_mcp_adapters.client import MultiServerMCPClient
 from support.processes import all_end, descendants, one_json_line, serving, workshop
 
 from workshop import connect
-from workshop.course.catalogue import exercises
+from workshop.exercises.catalogue import exercises
 
 
 def test_demo(course):

@@ -10,7 +10,7 @@ from support.provider import KEY, failing, in_turn, provider, saying, use, well_
 
 from workshop import WorkshopError, chat_model, home
 from workshop.models.reply import Call, Reply
-from workshop.models.request import text_of
+from workshop.models.request import content_of
 
 BROKEN = saying(Reply(calls=(Call("multiply", '{"a": 6, "b"'),)))
 
@@ -97,7 +97,7 @@ def test_the_whole_system_behind_a_proxy_on_a_strict_and_busy_server(course):
     def strict(body):
         if any(m["role"] == "tool" and not isinstance(m["content"], str) for m in body["messages"]):
             return failing(400, "content must be a string")(body)
-        return (limited if "calculation" in text_of(body["messages"][0]) else well_behaved)(body)
+        return (limited if "calculation" in content_of(body["messages"][0]) else well_behaved)(body)
 
     with provider(strict) as proxy:
         # Port 9 on loopback's other address: if the proxy were skipped, nothing would answer.

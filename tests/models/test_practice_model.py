@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from workshop import call, chat_model, scripted
 from workshop.models import practice
-from workshop.runtime.calls import tool_uses
+from workshop.models.calls import tool_uses
 
 OPERATORS = {
     "+": (operator.add, "Add two numbers.", "plus"),

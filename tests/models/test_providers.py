@@ -9,6 +9,8 @@ from support.provider import KEY, failing, in_turn, provider, use
 from workshop import WorkshopError, chat_model
 from workshop.models import providers
 
+pytestmark = pytest.mark.extras
+
 
 @pytest.fixture(params=DIALECTS)
 def name(request):

@@ -5,12 +5,12 @@ import runpy
 import pytest
 from nbformat.v4 import new_code_cell
 
-from workshop.course.blanks import blank
-from workshop.course.catalogue import all_exercises
-from workshop.course.execute import errors_in, execute
-from workshop.course.generate import notebook_from
-from workshop.course.judge import hints_for
-from workshop.course.verdict import verdicts_in
+from workshop.exercises.blanks import blank
+from workshop.exercises.catalogue import all_exercises
+from workshop.exercises.execute import errors_in, execute
+from workshop.exercises.generate import notebook_from
+from workshop.exercises.judge import hints_for
+from workshop.exercises.verdict import verdicts_in
 from workshop.paths import CAPSTONES
 
 
@@ -65,7 +65,7 @@ def capstone_lesson_tests(name):
     capstone = CAPSTONES / name
     lesson = capstone / "solution" / f"{name}.md"
 
-    @pytest.mark.parametrize("how", ["mistakes", pytest.param("twice", marks=pytest.mark.slow)])
+    @pytest.mark.parametrize("how", ["mistakes", pytest.param("twice", marks=pytest.mark.repeats)])
     def test(how):
         if how == "twice":
             return assert_cells_run_twice(lesson, capstone / "lesson")

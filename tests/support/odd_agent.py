@@ -1,4 +1,4 @@
-"""An agent for tests of the door. Its scripted model misbehaves on request."""
+"""An agent for tests of the A2A executor. Its scripted model misbehaves on request."""
 
 import asyncio
 

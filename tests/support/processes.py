@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import httpx
 import psutil
 
-from workshop.runtime.child import is_running, kill_tree
-from workshop.runtime.ports import available_port
+from workshop.processes.child import is_running, kill_tree
+from workshop.processes.ports import available_port
 
 WORKSHOP = [sys.executable, "-c", "from workshop.cli.main import main; main()"]
 

@@ -133,7 +133,7 @@ WRONG = {
         ("!= TaskState.TASK_STATE_COMPLETED", "== TaskState.TASK_STATE_FAILED", "Any state but"),
         ("in task.artifacts", "in task.artifacts[:1]", "several artifacts"),
     ],
-    "door.py": [
+    "executor.py": [
         ("[-1].text)", "[-1])", "takes a string"),
         ("        await task.complete()\n", "", "task.complete()"),
         ('["messages"][-1]', '["messages"][0]', "last message"),

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from support.processes import free_port
 
-from workshop.course.execute import errors_in, execute
+from workshop.exercises.execute import errors_in, execute
 from workshop.paths import SOLUTIONS
 
 pytestmark = pytest.mark.postgres

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from company_scout.company import Company, Flag
 from company_scout.facts import Fact
-from workshop.course.checks.kit import Wrong, checks, require, require_equal, require_type
+from workshop.exercises import Wrong, checks, require, require_equal, require_type
 
 PAGE = "Founded in 2011. We are a team of 1,200 people, with 45 in Oslo."
 

@@ -14,8 +14,8 @@ from support.provider import provider, saying
 from company_scout.facts import Candidate
 from company_scout.store.catalogue import Catalogue
 from workshop import home, script
-from workshop.models.reply import Reply
-from workshop.runtime.servers import spawn
+from workshop.models import Reply
+from workshop.processes import spawn
 
 SCOUT = [sys.executable, "-c", "from company_scout.cli import main; main()"]
 SOURCE = """

@@ -5,7 +5,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
-from workshop.course.checks.kit import Wrong, checks, require, require_equal, require_type
+from workshop.exercises import Wrong, checks, require, require_equal, require_type
 
 
 @checks(

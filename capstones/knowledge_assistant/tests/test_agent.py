@@ -13,7 +13,7 @@ from knowledge_assistant.agent.tools import offered_tools
 from knowledge_assistant.passages import Passage
 from knowledge_assistant.places import data_folder
 from workshop import WorkshopError, call, scripted
-from workshop.course.checks.kit import WatchedModel
+from workshop.exercises import WatchedModel
 
 pytestmark = pytest.mark.usefixtures("keywords_only")
 

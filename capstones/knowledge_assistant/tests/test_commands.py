@@ -9,8 +9,8 @@ from support.provider import provider
 
 from knowledge_assistant import mcp_server
 from workshop import home, stdio
+from workshop.mcp import PersistentSession
 from workshop.paths import COURSE_VARIABLE
-from workshop.runtime.held_mcp import HeldSession
 
 pytestmark = pytest.mark.usefixtures("keywords_only")
 
@@ -72,7 +72,7 @@ async def test_retrieval_over_mcp(command, how):
     connection = {**stdio(Path(mcp_server.__file__))}
     if how == "command":
         connection |= {"command": command[0], "args": [*command[1:], "mcp"]}
-    session = HeldSession("knowledge", connection)
+    session = PersistentSession("knowledge", connection)
     await session.open()
     result = await session.call_tool("search_company", {"query": "summer party", "where": "slack"})
     await session.close()

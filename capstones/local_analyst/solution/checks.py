@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from workshop.course.checks.kit import (
+from workshop.errors import WorkshopError, quoted
+from workshop.exercises import (
     WatchedModel,
     Wrong,
     checks,
@@ -15,7 +16,6 @@ from workshop.course.checks.kit import (
     require_equal,
     require_type,
 )
-from workshop.errors import WorkshopError, quoted
 
 # The capstone's packages are imported inside the checks: hints must work without them.
 

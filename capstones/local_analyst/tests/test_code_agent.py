@@ -12,8 +12,8 @@ from local_analyst.coding.executor import ProcessExecutor
 from local_analyst.limits import Limits, Stopped
 from local_analyst.tables.reading import read_table
 from workshop import WorkshopError
-from workshop.course.checks.kit import WatchedModel
-from workshop.runtime.child import is_running
+from workshop.exercises import WatchedModel
+from workshop.processes import is_running
 
 FRAME = pd.DataFrame({"n": [1, 2]})
 

@@ -20,7 +20,7 @@ from local_analyst.coding.container import ContainerExecutor
 from local_analyst.limits import Limits, Stopped
 from local_analyst.tables.reading import read_table
 from workshop import WorkshopError, scripted
-from workshop.runtime.child import kill_tree
+from workshop.processes import kill_tree
 
 
 class Container:

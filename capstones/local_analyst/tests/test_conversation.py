@@ -20,9 +20,7 @@ from local_analyst.privacy import what_leaves
 from local_analyst.toolbox import open_tools
 from local_analyst.transcript import bubbles, visible
 from workshop import WorkshopError, call
-from workshop.models.reply import Reply
-from workshop.models.request import text_of
-from workshop.models.transport import completion_response
+from workshop.models import Reply, completion_response, content_of
 
 MONTHLY, HEAT = scripted.TABLE_QUESTIONS
 PAIRS, BREADTH = scripted.GRAPH_QUESTIONS
@@ -118,11 +116,11 @@ async def test_approval_uploads_and_a_restart(saved, monkeypatch):
 
 def stand_in(request):
     """Plays a model for the manager, the code agent and the graph agent, over real HTTP."""
-    system, last = text_of(request["messages"][0]), request["messages"][-1]
+    system, last = content_of(request["messages"][0]), request["messages"][-1]
     if "by writing Python" in system:
         return Reply("```python\nfinal_answer(len(df))\n```")
-    if last["role"] == "tool" and "loop" not in text_of(request["messages"][1]):
-        return Reply(" | ".join(text_of(m) for m in request["messages"] if m["role"] == "tool"))
+    if last["role"] == "tool" and "loop" not in content_of(request["messages"][1]):
+        return Reply(" | ".join(content_of(m) for m in request["messages"] if m["role"] == "tool"))
     if "run_cypher" in system:
         return Reply(calls=(call("run_cypher", query="MATCH (a:Article) RETURN count(a)"),))
     calls = {
@@ -131,7 +129,7 @@ def stand_in(request):
         "self-approval": [call("decide", ticket="x", approved=True)],
         "loop": [call("divide", a=1, b=0)],
     }
-    return Reply(calls=tuple(calls[text_of(request["messages"][1])]))
+    return Reply(calls=tuple(calls[content_of(request["messages"][1])]))
 
 
 def as_openai(body):

@@ -5,7 +5,7 @@ from local_analyst.graph.articles import Article, read_articles
 from local_analyst.graph.query import run_query
 from local_analyst.graph.store import graph_of
 from workshop import WorkshopError, call, scripted
-from workshop.course.checks.kit import WatchedModel
+from workshop.exercises import WatchedModel
 
 CLEAN = "title,year,authors,topics\nOne,2020,Inés Kowal; Bo Li,Bees; Soil\nTwo,,Bo Li,Bees\n"
 EXPECTED = [

@@ -20,7 +20,7 @@ from langchain_mcp_adapters.tools import load_mcp_tools
 from starlette.applications import Starlette
 
 
-class Door(AgentExecutor):
+class Executor(AgentExecutor):
     def __init__(self, agent: Runnable) -> None:
         self.agent = agent
 
@@ -54,7 +54,7 @@ async def main(model: str, port: int) -> None:
     stdio = {"transport": "stdio", "command": sys.executable, "args": [server]}
     async with MultiServerMCPClient({"tools": stdio}).session("tools") as session:
         agent = create_agent(model, await load_mcp_tools(session)).with_config(recursion_limit=20)
-        handler = DefaultRequestHandler(Door(agent), InMemoryTaskStore(), card)
+        handler = DefaultRequestHandler(Executor(agent), InMemoryTaskStore(), card)
         routes = [*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")]
         await uvicorn.Server(uvicorn.Config(Starlette(routes=routes), port=port)).serve()
 

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from workshop.cli.output import JsonOption, console, module_argument, print_json
+from workshop.app.output import JsonOption, console, print_json
+from workshop.cli.arguments import module_argument
 from workshop.paths import capstone_names, course_folder
 
 _STYLES = {"passed": "green", "failed": "red", "todo": "dim"}
@@ -18,10 +19,10 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Run your saved notebooks on the practice model, and show how far you are."""
-    from workshop.course.capstones import require_capstone
-    from workshop.course.catalogue import Exercise, all_exercises, exercises
-    from workshop.course.progress import check_notebook
-    from workshop.course.verdict import MARKS, Verdict
+    from workshop.exercises.capstones import require_capstone
+    from workshop.exercises.catalogue import Exercise, all_exercises, exercises
+    from workshop.exercises.progress import check_notebook
+    from workshop.exercises.verdict import MARKS, Verdict
 
     def run(group: list[Exercise]) -> list[Verdict]:
         built = group[0].lesson.with_suffix(".ipynb")
@@ -51,7 +52,9 @@ def check(
         out.print(f"Next: {left[0].id}, in {left[0].tree}/{left[0].file}")
         out.print(f"Stuck? workshop hint {left[0].id}")
     if as_json:
-        rows = [{**asdict(v), "module": e.number, "file": e.file} for e, v in pairs]
+        rows = [
+            {**asdict(v), "id": e.stable_id, "module": e.number, "file": e.file} for e, v in pairs
+        ]
         print_json({"exercises": rows})
     if any(verdict.status == "failed" for verdict in verdicts):
         raise typer.Exit(1)

@@ -6,16 +6,16 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 
-from workshop.cli.output import JsonOption, console, print_json, say
-from workshop.course import system
+from workshop.app.output import JsonOption, console, print_json, say
 from workshop.errors import WorkshopError
 from workshop.notices import notice
 from workshop.settings import PRACTICE, read_settings
 from workshop.settings_advice import settings_problems
+from workshop.system.team import DEFAULT_TASK, OWN_SPECIALIST, running_team, use_own_scripts
 
 
 def demo(
-    task: Annotated[str, typer.Argument(show_default=False)] = system.DEFAULT_TASK,
+    task: Annotated[str, typer.Argument(show_default=False)] = DEFAULT_TASK,
     mine: Annotated[bool, typer.Option("--mine", help="Use your scripts in modules/.")] = False,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Save the trace as a page.")
@@ -33,13 +33,13 @@ def demo(
     out.print(
         f"Model: {settings.model}" + " (a small program, not an LLM)" * (settings.model == PRACTICE)
     )
-    for name, status in system.use_own_scripts() if mine else []:
-        instead = "left out" if name == system.OWN_SPECIALIST else "the reference"
+    for name, status in use_own_scripts() if mine else []:
+        instead = "left out" if name == OWN_SPECIALIST else "the reference"
         out.print(f"{name}: " + ("yours" if status == "passed" else f"{instead} (yours: {status})"))
     out.print(f"Task: {task}\n")
     messages, run = asyncio.run(_run(task, out))
 
-    from workshop.runtime.calls import tool_uses
+    from workshop.models.calls import tool_uses
     from workshop.views.timeline import totals
     from workshop.views.trace_views import trace_page
 
@@ -57,7 +57,7 @@ def demo(
 
 async def _run(task: str, out: Console) -> tuple[list[Any], Any]:
     with out.status("Starting the specialists and their servers") as starting:
-        async with system.running_team() as team:
+        async with running_team() as team:
             starting.stop()
             return await _watched(team.orchestrator, task, out)
 

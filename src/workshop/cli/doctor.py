@@ -3,12 +3,12 @@ from dataclasses import asdict
 
 import typer
 
-from workshop.cli.output import JsonOption, console, print_json
+from workshop.app.output import JsonOption, console, print_json
 
 
 def doctor(as_json: JsonOption = False) -> None:
     """Check this machine and the model, with the fix for each failure."""
-    from workshop.course.diagnosis import Finding, configured_model, diagnose
+    from workshop.system.doctor import Finding, configured_model, diagnose
 
     out = console(as_json)
 

@@ -7,11 +7,11 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
-from workshop.cli.output import JsonOption, console, print_json
+from workshop.app.output import JsonOption, console, print_json
 from workshop.settings import PRACTICE, read_settings
 
 if TYPE_CHECKING:
-    from workshop.course.evaluation import Score
+    from workshop.system.evaluation import Score
 
 NO_MEASURE = (
     "The practice model is not an LLM. This score and these tokens are no measure of any LLM."
@@ -49,8 +49,8 @@ def evaluate(as_json: JsonOption = False) -> None:
 
 
 async def _scores(out: Console) -> list["Score"]:
-    from workshop.course.evaluation import run_tasks
-    from workshop.course.evaluation_tasks import TASKS
+    from workshop.system.evaluation import run_tasks
+    from workshop.system.evaluation_tasks import TASKS
 
     scores = []
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())

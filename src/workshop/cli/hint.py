@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from workshop.cli.output import console
+from workshop.app.output import console
 
 
 def hint(
@@ -10,8 +10,8 @@ def hint(
     step: Annotated[int, typer.Argument(min=1, max=3, help="3 is the solution.")] = 1,
 ) -> None:
     """Show a hint for an exercise."""
-    from workshop.course.catalogue import find_exercise
-    from workshop.course.judge import hints_for
+    from workshop.exercises.catalogue import find_exercise
+    from workshop.exercises.judge import hints_for
 
     title, text = hints_for(find_exercise(exercise))[step - 1]
     out = console()

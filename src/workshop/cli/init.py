@@ -3,14 +3,14 @@ from typing import Annotated
 
 import typer
 
-from workshop.cli.output import console
+from workshop.app.output import console
 from workshop.errors import WorkshopError
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False)]) -> None:
     """Write a fresh course folder."""
-    from workshop.course.generate import learner_files
-    from workshop.course.restore import restore
+    from workshop.exercises.generate import learner_files
+    from workshop.exercises.restore import restore
 
     if (folder / "modules").exists():
         raise WorkshopError(f"{folder} already has a course. `workshop reset NN` renews a module.")

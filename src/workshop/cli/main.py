@@ -2,8 +2,8 @@
 
 import typer
 
+from workshop.app.command import run_app
 from workshop.cli import build, check, demo, doctor, evaluate, hint, init, reset, serve, site, start
-from workshop.cli.running import run_app
 
 app = typer.Typer(
     help="Agent Workshop: from a hand-built agent loop to MCP, A2A and an orchestrator.",

@@ -2,14 +2,15 @@ from typing import Annotated
 
 import typer
 
-from workshop.cli.output import console, module_argument
+from workshop.app.output import console
+from workshop.cli.arguments import module_argument
 from workshop.paths import capstone_names, course_folder
 
 
 def reset(module: Annotated[str, typer.Argument(metavar="NN", callback=module_argument)]) -> None:
     """Back up your work on a module, then restore its exercises."""
-    from workshop.course.generate import capstone_files, learner_files
-    from workshop.course.restore import restore
+    from workshop.exercises.generate import capstone_files, learner_files
+    from workshop.exercises.restore import restore
 
     if module in capstone_names():
         tree, folder, fresh = "capstones", f"{module}/lesson", capstone_files()

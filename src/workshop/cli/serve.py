@@ -1,8 +1,8 @@
 import asyncio
 import contextlib
 
-from workshop.cli.output import JsonOption, console, print_json
-from workshop.course.system import serve_system
+from workshop.app.output import JsonOption, console, print_json
+from workshop.system.team import serve_system
 
 
 def serve(as_json: JsonOption = False) -> None:

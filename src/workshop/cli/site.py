@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from workshop.cli.output import console
+from workshop.app.output import console
 from workshop.errors import WorkshopError
 from workshop.paths import INSTALLED
 
@@ -14,8 +14,8 @@ def site(
     """Build the site and the slides, and check their links."""
     if INSTALLED:
         raise WorkshopError("`workshop site` needs a clone of the course.")
-    from workshop.course.build import is_current
-    from workshop.course.catalogue import lessons
+    from workshop.exercises.build import is_current
+    from workshop.exercises.catalogue import lessons
     from workshop.publish.site import build_site
 
     if not all(map(is_current, lessons())):

@@ -1,1 +1,6 @@
-"""Chat models: the practice model, scripted replies and real providers."""
+"""Chat models: providers, the practice model, the local model, scripts and recordings."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi. Each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -13,14 +13,14 @@ from langchain_core.messages import (
 )
 
 from workshop.models import recording
-from workshop.models.failures import ModelFailure, cut_short, explain, fault_in, server_words
+from workshop.models.failures import ModelFailure, cut_short, explain, fault_in, server_message
 from workshop.models.message_text import signature, text_of
 from workshop.models.providers import Choice
 from workshop.models.request import BadRequest, validate
-from workshop.notices import notice, remark
-from workshop.tracing import spans
+from workshop.notices import notice, tip
+from workshop.tracing import attributes, spans
 
-MOST_WAITING_SECONDS = 120
+MAX_WAIT_SECONDS = 120
 
 _FINISH_SIGNALS = ("finish_reason", "stop_reason", "done_reason", "status")
 
@@ -50,25 +50,21 @@ class Exchange:
                 raise ModelFailure(str(error), "") from None
         self.span = spans.begin(source.label, "model")
         if self.span.is_recording():
-            self.span.set_attribute(spans.INPUT, spans.as_text(_latest(self.messages)))
+            self.span.set_attribute(attributes.INPUT, spans.as_text(_latest(self.messages)))
 
     def pause_after(self, error: Exception, can_repeat: bool = True) -> float:
         """How long to wait before the next attempt. Raises the explanation if there is none."""
         if self.source.choice is None:
             if getattr(error, "status_code", None) != 400:
                 raise error
-            raise ModelFailure(server_words(error), "") from None
+            raise ModelFailure(server_message(error), "") from None
         failure = explain(error, self.source.choice)
         self._failures += 1
         # Jitter, so that a class on one key does not come back all at once.
         backoff = 2 ** (self._failures - 1) * random.uniform(1, 1.5)
         wait = backoff if failure.wait is None else failure.wait
         self._waited += wait
-        if (
-            not can_repeat
-            or self._failures > failure.retries
-            or self._waited > MOST_WAITING_SECONDS
-        ):
+        if not can_repeat or self._failures > failure.retries or self._waited > MAX_WAIT_SECONDS:
             raise failure from None
         notice(f"{failure.what} Trying again" + (f" in {wait:.0f} s." if wait else "."))
         return wait
@@ -89,7 +85,7 @@ class Exchange:
             if self.source.record_to:
                 recording.record(self.source.record_to, choice, self.messages, self.tools, reply)
             if self.tools and not reply.tool_calls and self.messages[-1].type == "human":
-                remark(
+                tip(
                     f"{choice} answered without using any of its tools, so nothing checked that "
                     "answer. If this keeps happening, run `workshop doctor`."
                 )
@@ -97,8 +93,8 @@ class Exchange:
             calls = [f"calls {signature(call['name'], call['args'])}" for call in reply.tool_calls]
             spans.set_output(self.span, "\n".join([str(reply.text), *calls]).strip())
             usage: Any = reply.usage_metadata or {}
-            self.span.set_attribute(spans.TOKENS_IN, usage.get("input_tokens", 0))
-            self.span.set_attribute(spans.TOKENS_OUT, usage.get("output_tokens", 0))
+            self.span.set_attribute(attributes.TOKENS_IN, usage.get("input_tokens", 0))
+            self.span.set_attribute(attributes.TOKENS_OUT, usage.get("output_tokens", 0))
 
 
 def _with_plain_result(message: BaseMessage) -> BaseMessage:

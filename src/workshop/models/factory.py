@@ -11,7 +11,8 @@ from workshop.models.exchange import Source
 from workshop.models.guard import guarded
 from workshop.models.recording import REPLAY, replay_responder
 from workshop.models.scripts import SCRIPTED, Script, script_responder
-from workshop.models.transport import Responder, local_transport
+from workshop.models.transport import Responder, in_process_transport
+from workshop.moved import renamed_in
 from workshop.settings import PRACTICE, read_settings
 
 
@@ -19,10 +20,10 @@ def chat_model(script: Script | None = None) -> BaseChatModel:
     """The model that `WORKSHOP_MODEL` names. A script stands in for the practice model only."""
     settings = read_settings()
     if settings.model == PRACTICE:
-        return local_model(PRACTICE, practice.respond) if script is None else scripted(script)
+        return in_process_model(PRACTICE, practice.respond) if script is None else scripted(script)
     if settings.model.startswith(f"{REPLAY}:"):
         path = settings.path(settings.model.partition(":")[2].strip())
-        return local_model(REPLAY, replay_responder(path))
+        return in_process_model(REPLAY, replay_responder(path))
     prepare_environment()
     choice, record_to = providers.choose(settings), settings.get("WORKSHOP_RECORD")
     source = Source(str(choice), choice, settings.path(record_to) if record_to else None)
@@ -31,12 +32,12 @@ def chat_model(script: Script | None = None) -> BaseChatModel:
 
 def scripted(script: Script, *, repeat: bool = False) -> BaseChatModel:
     """A model that plays these turns whatever the settings say. With `repeat`, for ever."""
-    return local_model(SCRIPTED, script_responder(script, repeat))
+    return in_process_model(SCRIPTED, script_responder(script, repeat))
 
 
-def local_model(name: str, respond: Responder) -> BaseChatModel:
+def in_process_model(name: str, respond: Responder) -> BaseChatModel:
     """The real `ChatOpenAI`, talking to a function instead of a server."""
-    transport = local_transport(respond)
+    transport = in_process_transport(respond)
     model = ChatOpenAI(
         model=name,
         api_key=SecretStr("none"),
@@ -50,3 +51,6 @@ def local_model(name: str, respond: Responder) -> BaseChatModel:
         max_retries=0,
     )
     return guarded(model, Source(name))
+
+
+__getattr__ = renamed_in(__name__)

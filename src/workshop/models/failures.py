@@ -25,7 +25,7 @@ class ModelFailure(WorkshopError):
 def explain(error: Exception, model: Choice) -> ModelFailure:
     if isinstance(error, ModelFailure):
         return error
-    status, said = _status(error), model.hide_key(server_words(error))[:300]
+    status, said = _status(error), model.hide_key(server_message(error))[:300]
     kinds = " ".join(type(cause).__name__ for cause in _causes(error))
     who = f"The model {model}"
     if status == 401 or status in (400, 403) and re.search(r"api.key", said, re.I):
@@ -85,7 +85,7 @@ def fault_in(reply: AIMessage, tools: list[str], model: Choice) -> ModelFailure 
     return None
 
 
-def server_words(error: BaseException) -> str:
+def server_message(error: BaseException) -> str:
     """The message in an error's body, on one line."""
     body: Any = getattr(error, "body", None)
     if isinstance(body, str):

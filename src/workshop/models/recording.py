@@ -12,7 +12,7 @@ from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_me
 from workshop.errors import WorkshopError, quoted
 from workshop.models.providers import Choice
 from workshop.models.reply import Call, Reply
-from workshop.models.request import BadRequest, Json, text_of, texts_from
+from workshop.models.request import BadRequest, Json, content_of, texts_from
 from workshop.models.transport import Responder
 from workshop.notices import notice
 
@@ -38,7 +38,7 @@ def _request_key(messages: list[Json], tools: list[str]) -> Json:
 
 def _new_results(messages: list[Json]) -> list[str]:
     latest = takewhile(lambda message: message["role"] == "tool", reversed(messages))
-    return sorted(_steady([text_of(message) for message in latest]))
+    return sorted(_steady([content_of(message) for message in latest]))
 
 
 def record(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workshop.models.reply import Call
+from workshop.moved import renamed_in
 
 Json = dict[str, Any]
 
@@ -22,7 +23,7 @@ class Result:
     text: str
 
 
-def text_of(message: Json) -> str:
+def content_of(message: Json) -> str:
     """A message's text, whether it came as a string or as a list of blocks."""
     content = message.get("content") or ""
     if isinstance(content, str):
@@ -31,7 +32,7 @@ def text_of(message: Json) -> str:
 
 
 def texts_from(messages: list[Json], *roles: str) -> list[str]:
-    return [text_of(message) for message in messages if message["role"] in roles]
+    return [content_of(message) for message in messages if message["role"] in roles]
 
 
 def parse_arguments(text: str) -> Json | str:
@@ -43,7 +44,7 @@ def parse_arguments(text: str) -> Json | str:
 
 def tool_results(messages: list[Json]) -> list[Result]:
     """Each answered call in these messages, in the order of the calls."""
-    answers = {m["tool_call_id"]: text_of(m) for m in messages if m["role"] == "tool"}
+    answers = {m["tool_call_id"]: content_of(m) for m in messages if m["role"] == "tool"}
     return [
         Result(
             Call(made["function"]["name"], parse_arguments(made["function"]["arguments"])),
@@ -85,3 +86,6 @@ def _require_answers(waiting: list[str]) -> None:
             "Each tool call needs its own tool message before the conversation goes on. "
             "If a run was interrupted or is waiting for approval, resume it or use a new thread_id."
         )
+
+
+__getattr__ = renamed_in(__name__)

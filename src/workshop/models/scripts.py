@@ -4,16 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 
 from workshop.models import practice
 from workshop.models.reply import Call, Reply
-from workshop.models.request import BadRequest, Json, text_of, tool_results
+from workshop.models.request import BadRequest, Json, content_of, tool_results
 from workshop.models.transport import Responder
+from workshop.moved import renamed_in
 
 SCRIPTED = "scripted"
 
 Fixed = str | Call | Sequence[Call]
-Turn = Fixed | Callable[[list[str]], Fixed]
+ScriptedTurn = Fixed | Callable[[list[str]], Fixed]
 """Text, one or more tool calls, or a function that makes either from the results so far."""
 
-Script = Sequence[Turn] | Mapping[str, Sequence[Turn]]
+Script = Sequence[ScriptedTurn] | Mapping[str, Sequence[ScriptedTurn]]
 """The turns of any conversation, or turns by question: other questions go to the practice model."""
 
 
@@ -27,14 +28,14 @@ def script_responder(script: Script, repeat: bool = False) -> Responder:
             return SCRIPTED, _next_reply(script, messages, repeat)
         asked = max((i for i, m in enumerate(messages) if m["role"] == "user"), default=0)
         for question, turns in script.items():
-            if question in text_of(messages[asked]):
+            if question in content_of(messages[asked]):
                 return SCRIPTED, _next_reply(turns, messages[asked:], repeat)
         return practice.respond(request)
 
     return respond
 
 
-def _next_reply(turns: Sequence[Turn], messages: list[Json], repeat: bool) -> Reply:
+def _next_reply(turns: Sequence[ScriptedTurn], messages: list[Json], repeat: bool) -> Reply:
     # The place in the script comes from the history, so that a cell can be run again.
     position = sum(message["role"] == "assistant" for message in messages)
     if not turns or (position >= len(turns) and not repeat):
@@ -45,3 +46,6 @@ def _next_reply(turns: Sequence[Turn], messages: list[Json], repeat: bool) -> Re
     if isinstance(turn, str):
         return Reply(turn)
     return Reply(calls=(turn,) if isinstance(turn, Call) else tuple(turn))
+
+
+__getattr__ = renamed_in(__name__)

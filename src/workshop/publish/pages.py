@@ -6,9 +6,9 @@ from textwrap import indent
 
 import nbformat
 
-from workshop.course.blanks import BEGIN, blank, without_markers
-from workshop.course.generate import notebook_from
-from workshop.course.verdict import METADATA_KEY
+from workshop.exercises.blanks import BEGIN, blank, without_markers
+from workshop.exercises.generate import notebook_from
+from workshop.exercises.verdict import METADATA_KEY
 from workshop.publish.outputs import fenced, output_markdown
 
 

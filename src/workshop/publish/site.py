@@ -8,8 +8,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from workshop.course.catalogue import capstone_lessons, lessons
 from workshop.errors import WorkshopError
+from workshop.exercises.catalogue import capstone_lessons, lessons
 from workshop.paths import SOLUTIONS, module_names
 from workshop.publish.capstone_pages import capstone_pages, page_name, readme_of
 from workshop.publish.pages import lesson_page, script_page

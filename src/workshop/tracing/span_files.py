@@ -14,7 +14,7 @@ from opentelemetry.context import Context
 from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
 
 from workshop.settings import home
-from workshop.tracing import spans
+from workshop.tracing import attributes
 
 
 def folder_of(trace_id: int) -> Path:
@@ -28,7 +28,7 @@ class SpanFiles(SpanProcessor):
 
     def on_start(self, span: Span, parent_context: Context | None = None) -> None:
         # Written at the start too, for live views, and in case the process is killed.
-        if span.parent is None and (span.attributes or {}).get(spans.KIND) == "run":
+        if span.parent is None and (span.attributes or {}).get(attributes.KIND) == "run":
             folder_of(span.context.trace_id).mkdir(parents=True, exist_ok=True)
         self.write(span)
 
@@ -36,20 +36,20 @@ class SpanFiles(SpanProcessor):
         self.write(span)
 
     def write(self, span: ReadableSpan) -> None:
-        attributes = span.attributes or {}
+        values = span.attributes or {}
         line = {
             "id": f"{span.context.span_id:016x}",
             "parent": f"{span.parent.span_id:016x}" if span.parent else None,
             "name": span.name,
-            "kind": attributes.get(spans.KIND),
-            "protocol": attributes.get(spans.PROTOCOL),
-            "process": attributes.get(spans.PROCESS),
+            "kind": values.get(attributes.KIND),
+            "protocol": values.get(attributes.PROTOCOL),
+            "process": values.get(attributes.PROCESS),
             "pid": os.getpid(),
-            "input": attributes.get(spans.INPUT, ""),
-            "output": attributes.get(spans.OUTPUT, ""),
-            "wire": attributes.get(spans.WIRE, "[]"),
-            "tokens_in": attributes.get(spans.TOKENS_IN, 0),
-            "tokens_out": attributes.get(spans.TOKENS_OUT, 0),
+            "input": values.get(attributes.INPUT, ""),
+            "output": values.get(attributes.OUTPUT, ""),
+            "wire": values.get(attributes.WIRE, "[]"),
+            "tokens_in": values.get(attributes.TOKENS_IN, 0),
+            "tokens_out": values.get(attributes.TOKENS_OUT, 0),
             "failed": not span.status.is_ok,
             "start": (span.start_time or 0) / 1e9,
             "end": span.end_time and span.end_time / 1e9,

@@ -15,10 +15,7 @@ from opentelemetry.trace import Span, StatusCode
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 from workshop.errors import describe
-
-KIND, PROTOCOL, PROCESS = "workshop.kind", "workshop.protocol", "workshop.process"
-INPUT, OUTPUT, WIRE = "input.value", "output.value", "workshop.wire"
-TOKENS_IN, TOKENS_OUT = "gen_ai.usage.input_tokens", "gen_ai.usage.output_tokens"
+from workshop.tracing.attributes import INPUT, KIND, OUTPUT, PROCESS, PROTOCOL, WIRE, conventional
 
 MAX_TEXT = 4000
 
@@ -47,9 +44,9 @@ def _files() -> Any:
     return SpanFiles()
 
 
-def turn_into_call(span: Span, protocol: str) -> None:
+def turn_into_call(span: Span, name: str, protocol: str) -> None:
     """A running tool has turned out to be a call to another process. Live views see it at once."""
-    span.set_attributes({KIND: "call", PROTOCOL: protocol})
+    span.set_attributes({KIND: "call", PROTOCOL: protocol, **conventional(name, "call", protocol)})
     _files().write(span)
 
 
@@ -86,6 +83,7 @@ def begin(
     if not (watched or kind == "run" or exporting()):
         return trace.INVALID_SPAN
     attributes = {KIND: kind, PROTOCOL: protocol, PROCESS: process_name(), INPUT: as_text(given)}
+    attributes |= conventional(name, kind, protocol)
     return _tracer().start_span(name, parent, _KINDS.get(kind, trace.SpanKind.INTERNAL), attributes)
 
 

@@ -1,89 +1,58 @@
-"""A span for each LangChain tool, and for each tool of an MCP server.
-
-Both are wrapped in place. A callback could time a tool, but could not make its span the parent
-of what the tool goes on to call.
-"""
+"""A span for each LangChain tool, and for each tool of an MCP server."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, wraps
+from functools import cache
 from typing import Any
 
 from opentelemetry.trace import Span, get_current_span
 
-from workshop.tracing import spans
+from workshop import patches
+from workshop.tracing import attributes, spans
 
 
 @cache
 def trace_tools() -> None:
-    from langchain_core.messages import ToolMessage
-    from langchain_core.tools import BaseTool
+    """From now on, every LangChain tool in this process gets a span while a trace is open."""
+    from workshop.tracing.tool_callback import register
 
-    run, arun = BaseTool.run, BaseTool.arun
-
-    def finished(span: Span, result: Any) -> Any:
-        if isinstance(result, ToolMessage):
-            spans.set_output(span, str(result.text), failed=result.status == "error")
-        else:
-            spans.set_output(span, result)
-        return result
-
-    @wraps(run)
-    def traced_run(self: BaseTool, tool_input: Any, *args: Any, **kwargs: Any) -> Any:
-        with spans.running(spans.begin(self.name, "tool", given=_shown(tool_input))) as span:
-            return finished(span, run(self, tool_input, *args, **kwargs))
-
-    @wraps(arun)
-    async def traced_arun(self: BaseTool, tool_input: Any, *args: Any, **kwargs: Any) -> Any:
-        with spans.running(spans.begin(self.name, "tool", given=_shown(tool_input))) as span:
-            return finished(span, await arun(self, tool_input, *args, **kwargs))
-
-    BaseTool.run, BaseTool.arun = traced_run, traced_arun  # type: ignore[method-assign]
-
-
-def _shown(arguments: Any) -> Any:
-    """What the model sent, without the runtime that LangGraph adds."""
-    if not isinstance(arguments, dict):
-        return arguments
-    return {name: value for name, value in arguments.items() if name != "runtime"}
+    register()
 
 
 @contextmanager
 def remote_call(name: str, protocol: str, given: Any) -> Iterator[Span]:
-    """The span of a call to another process. A tool that does only this is that span."""
+    """The span of a call to another process.
+
+    If the running tool has the same name, its span is reused instead of nesting a second.
+    """
     current = get_current_span()
-    attributes = getattr(current, "attributes", None) or {}
-    if attributes.get(spans.KIND) == "tool" and getattr(current, "name", "") == name:
-        spans.turn_into_call(current, protocol)
+    kind = (getattr(current, "attributes", None) or {}).get(attributes.KIND)
+    if kind == "tool" and getattr(current, "name", "") == name:
+        spans.turn_into_call(current, name, protocol)
         yield current
     else:
         with spans.running(spans.begin(name, "call", protocol, given)) as span:
             yield span
 
 
-@cache
 def trace_mcp_server() -> None:
-    from mcp.server.fastmcp.tools import ToolManager
+    patches.wrap_fastmcp_tool_calls(_traced_call)
 
-    call_tool = ToolManager.call_tool
 
-    @wraps(call_tool)
-    async def traced(
-        self: ToolManager, name: str, arguments: Any, context: Any = None, **kwargs: Any
-    ) -> Any:
-        try:
-            parent = spans.incoming(context.request_context.meta.model_dump())
-        except (AttributeError, ValueError):  # no `_meta`, or no request at all
-            parent = spans.incoming({})
-        try:
-            with spans.running(spans.begin(name, "server", "MCP", arguments, parent)) as span:
-                result = await call_tool(self, name, arguments, context, **kwargs)
-                spans.set_output(span, mcp_text(result[0] if isinstance(result, tuple) else result))
-                return result
-        finally:
-            await spans.flush_exports()
-
-    ToolManager.call_tool = traced  # type: ignore[assignment]
+async def _traced_call(
+    manager: Any, call_tool: Any, name: str, arguments: Any, context: Any = None, **kwargs: Any
+) -> Any:
+    try:
+        parent = spans.incoming(context.request_context.meta.model_dump())
+    except (AttributeError, ValueError):  # no `_meta`, or no request at all
+        parent = spans.incoming({})
+    try:
+        with spans.running(spans.begin(name, "server", "MCP", arguments, parent)) as span:
+            result = await call_tool(manager, name, arguments, context, **kwargs)
+            spans.set_output(span, mcp_text(result[0] if isinstance(result, tuple) else result))
+            return result
+    finally:
+        await spans.flush_exports()
 
 
 def mcp_text(blocks: Any) -> Any:

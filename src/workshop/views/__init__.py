@@ -1,1 +1,6 @@
-"""Views for notebooks and terminals. Each has a plain form with no times, ids or paths."""
+"""Messages, graphs and traces, drawn for a notebook and as plain text."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi. Each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

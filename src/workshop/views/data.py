@@ -8,7 +8,7 @@ from typing import Any
 
 from langchain_core.tools import BaseTool
 
-from workshop.runtime.raw_stdio import Line
+from workshop.mcp.raw_stdio import Line
 from workshop.views import view
 from workshop.views.view import View, html_view, panel, text_block
 

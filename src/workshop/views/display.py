@@ -13,7 +13,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.pregel import Pregel
 
 from workshop.errors import WorkshopError, describe, root_cause
-from workshop.runtime.raw_stdio import Line
+from workshop.mcp.raw_stdio import Line
 from workshop.tracing.collect import Trace
 from workshop.views import view
 from workshop.views.data import json_view, source_view, tools_view, wire_view

@@ -7,8 +7,8 @@ from textwrap import indent
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
+from workshop.models.calls import remote_uses
 from workshop.models.message_text import signature, text_of
-from workshop.runtime.calls import remote_uses
 from workshop.views import view
 from workshop.views.view import View, html_view, panel, text_block
 

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workshop.cli.output import JsonOption, PortOption, console, print_json, say
-from workshop.cli.running import run_app
+from workshop.app import JsonOption, PortOption, console, print_json, run_app, say
 from workshop.errors import WorkshopError
 from workshop.settings import home
 
@@ -30,9 +29,8 @@ def serve(
     if context.invoked_subcommand:
         return
     from company_scout.serving import serve_in_thread
-    from workshop.runtime.access import secret_for
-    from workshop.runtime.ports import listen
-    from workshop.runtime.servers import keep_running
+    from workshop.app import secret_for
+    from workshop.processes import keep_running, listen
 
     out, token, listener = console(as_json), secret_for(host, "SCOUT_TOKEN"), listen(host, port)
     out.print("Starting the agents and their sources...")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import uvicorn
 from starlette.types import ASGIApp
 
-from workshop.runtime.ports import browser_url, listen
+from workshop.processes import browser_url, listen
 
 
 @dataclass(frozen=True)

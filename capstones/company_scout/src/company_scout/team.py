@@ -11,9 +11,9 @@ from company_scout.score import read_acquirer
 from company_scout.serving import serve_in_thread
 from company_scout.sources.addresses import SAMPLE_VARIABLE
 from company_scout.store.catalogue import Catalogue
+from workshop.a2a import RemoteAgent, connect
 from workshop.errors import WorkshopError
-from workshop.runtime.a2a_client import RemoteAgent, connect
-from workshop.runtime.servers import Server, spawn
+from workshop.processes import Server, spawn
 from workshop.settings import home, read_settings
 
 PACKAGE = Path(__file__).parent

@@ -10,10 +10,9 @@ from uuid import uuid4
 import typer
 
 from workshop import WorkshopError
-from workshop.cli.output import JsonOption, PortOption, print_json, progress, say
-from workshop.cli.running import run_app
+from workshop.app import JsonOption, PortOption, print_json, progress, run_app, say
 from workshop.environment import prepare_environment
-from workshop.runtime.access import LOOPBACK
+from workshop.processes import LOOPBACK
 
 if TYPE_CHECKING:
     from knowledge_assistant.agent.conversation import Conversation

@@ -12,7 +12,7 @@ from knowledge_assistant.search.indexing import forget, update
 from knowledge_assistant.search.retrieval import has_most_keywords, hybrid, relevant
 from knowledge_assistant.services.github import GitHub
 from knowledge_assistant.services.slack import Slack
-from workshop import web_search
+from workshop.app import web_search
 
 Search = Callable[[Kind, str], list[Passage]]
 

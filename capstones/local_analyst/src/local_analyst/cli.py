@@ -10,8 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 from local_analyst.places import SAMPLE_ARTICLES
-from workshop.cli.output import JsonOption, PortOption, print_json, say
-from workshop.cli.running import run_app
+from workshop.app import JsonOption, PortOption, print_json, run_app, say
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 

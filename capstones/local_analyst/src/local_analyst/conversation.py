@@ -18,7 +18,7 @@ from local_analyst.report import Proposal
 from local_analyst.tables.cells import require_readable
 from local_analyst.toolbox import Tools
 from workshop import WorkshopError, chat_model
-from workshop.models.message_text import text_of
+from workshop.models import text_of
 
 MAX_QUESTION_LENGTH = 4000
 FIRST_LOOK = {"table": "profile", "articles": "load_articles"}

@@ -14,7 +14,7 @@ import psutil
 
 from local_analyst.places import folder
 from workshop import WorkshopError
-from workshop.runtime import launch
+from workshop.processes import launch
 from workshop.settings import read_settings
 
 MAX_PRINTED_BYTES = 5_000_000
@@ -74,7 +74,7 @@ def run_limited(script: Path, scratch: Path, limits: Limits) -> str:
                     member.kill()
             process.wait()
     if process.returncode:
-        raise Stopped(f"Its process died. {launch.last_words(log)[-1000:]}")
+        raise Stopped(f"Its process died. {launch.log_tail(log)[-1000:]}")
     return launch.read_log(log)
 
 

@@ -16,7 +16,7 @@ from langgraph.types import interrupt
 from local_analyst.memory import remembered
 from local_analyst.places import SAMPLE_ARTICLES, SAMPLE_TABLE
 from local_analyst.toolbox import APP_ONLY, Tools, offered
-from workshop.models.message_text import text_of
+from workshop.models import text_of
 
 PROMPT = """You are a data analyst. The user's table is {table}, and the knowledge graph holds \
 the articles in {articles}.

@@ -8,7 +8,7 @@ from langchain_core.messages.utils import count_tokens_approximately
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from local_analyst.places import folder
-from workshop.databases import open_database
+from workshop.app import open_database
 
 FORMAT = 1
 MOST_TOKENS = 6000

@@ -4,7 +4,7 @@ import os
 from urllib.parse import urlsplit
 
 from local_analyst.toolbox import online_servers
-from workshop.runtime.access import is_loopback
+from workshop.app import is_loopback
 from workshop.settings import PRACTICE, read_settings
 
 SILENCE = {

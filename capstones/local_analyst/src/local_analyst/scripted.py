@@ -10,10 +10,10 @@ from collections.abc import Callable, Mapping, Sequence
 from langchain_core.language_models import BaseChatModel
 
 from workshop import WorkshopError, call, chat_model, scripted
-from workshop.models.scripts import Turn
+from workshop.models import ScriptedTurn
 from workshop.settings import PRACTICE, read_settings
 
-Scripts = Mapping[str, Sequence[Turn]]
+Scripts = Mapping[str, Sequence[ScriptedTurn]]
 
 MONTHLY_REVENUE = """\
 month = df["date"].dt.month.rename("month")

@@ -6,9 +6,9 @@ from typing import Any
 
 from local_analyst.places import PACKAGE, folder
 from local_analyst.privacy import switch_off_telemetry
+from workshop.app import is_loopback, secret_for
 from workshop.environment import prepare_environment
-from workshop.runtime.access import is_loopback, secret_for
-from workshop.runtime.ports import available_port, browser_url
+from workshop.processes import available_port, browser_url
 
 USER = "analyst"
 

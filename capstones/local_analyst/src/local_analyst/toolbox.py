@@ -9,7 +9,8 @@ from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.tools import load_mcp_tools
 
 from local_analyst.places import PACKAGE
-from workshop import hold, script, stdio, web_search
+from workshop import hold, script, stdio
+from workshop.app import web_search
 from workshop.settings import read_settings
 
 Tools = dict[str, BaseTool]

@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 from local_analyst.manager import report_in
 from local_analyst.places import folder
 from local_analyst.report import Exhibit
-from workshop.models.message_text import signature, text_of
+from workshop.models import signature, text_of
 
 Bubble = dict[str, Any]
 

@@ -14,7 +14,7 @@ from workshop.models.practice.choice import Tool
 from workshop.models.practice.plan import Outcome, Plan
 from workshop.models.practice.steps import Unable, whole
 from workshop.models.reply import Call, Reply
-from workshop.models.request import Json, text_of, texts_from, tool_results
+from workshop.models.request import Json, content_of, texts_from, tool_results
 from workshop.settings import PRACTICE
 
 MAX_REQUEST_LENGTH = 4000
@@ -27,7 +27,7 @@ def respond(request: Json) -> tuple[str, Reply]:
     tools = [_tool(tool["function"]) for tool in request.get("tools") or []]
     in_text = not tools and "Action Input:" in system
     asked = max((i for i, message in enumerate(messages) if _is_question(message)), default=0)
-    question = text_of(messages[asked]).removeprefix("Question:").strip()
+    question = content_of(messages[asked]).removeprefix("Question:").strip()
     if len(question) > MAX_REQUEST_LENGTH:
         return PRACTICE, Reply(f"I cannot read over {MAX_REQUEST_LENGTH} characters. {ABOUT_ME}")
 
@@ -52,7 +52,7 @@ def respond(request: Json) -> tuple[str, Reply]:
 
 
 def _is_question(message: Json) -> bool:
-    return message["role"] == "user" and not text_of(message).startswith(react.OBSERVATION)
+    return message["role"] == "user" and not content_of(message).startswith(react.OBSERVATION)
 
 
 def _tool(function: Json) -> Tool:

@@ -5,7 +5,7 @@ import re
 
 from workshop.models.practice.choice import Tool
 from workshop.models.reply import Call, Reply
-from workshop.models.request import Json, Result, parse_arguments, text_of
+from workshop.models.request import Json, Result, content_of, parse_arguments
 
 OBSERVATION = "Observation:"
 
@@ -30,7 +30,7 @@ def _schema(signature: str) -> Json:
 
 
 def observations(messages: list[Json]) -> list[Result]:
-    texts = [text_of(message) for message in messages]
+    texts = [content_of(message) for message in messages]
     return [
         Result(Call(action[1], parse_arguments(action[2])), seen.removeprefix(OBSERVATION).strip())
         for said, seen in zip(texts, texts[1:], strict=False)

@@ -17,9 +17,8 @@ from company_scout.agents import status
 from company_scout.agents.hub import ORDERS, conversation
 from company_scout.agents.labels import name_this_server
 from company_scout.replies import Reply, write_reply
+from workshop.a2a import TaskExecutor, agent_app, agent_card, status_message
 from workshop.errors import WorkshopError, describe
-from workshop.runtime.a2a_server import agent_app, agent_card
-from workshop.runtime.a2a_tasks import TaskExecutor, words
 
 logger = logging.getLogger(__name__)
 
@@ -68,20 +67,20 @@ class _Door(TaskExecutor):
         conversation.set(task.context_id)
 
         async def over_a2a(line: str) -> None:
-            await task.update_status(TaskState.TASK_STATE_WORKING, words(task, line))
+            await task.update_status(TaskState.TASK_STATE_WORKING, status_message(task, line))
 
         try:
             async with status.publishing(task.context_id, self.redis, over_a2a):
                 skill, argument = self._order(context)
                 reply = await skill.run(argument)
         except Question as question:
-            await task.requires_input(words(task, str(question)))
+            await task.requires_input(status_message(task, str(question)))
         except Refusal as refusal:
-            await task.reject(words(task, str(refusal)))
+            await task.reject(status_message(task, str(refusal)))
         except Exception as error:
             if not isinstance(error, WorkshopError):
                 logger.exception("The task failed")
-            await task.failed(words(task, describe(error)))
+            await task.failed(status_message(task, describe(error)))
         else:
             kind = "application/json" if isinstance(reply, dict | list) else "text/plain"
             await task.add_artifact([new_text_part(write_reply(reply), kind)], name="reply")

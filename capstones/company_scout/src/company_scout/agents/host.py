@@ -16,8 +16,8 @@ from starlette.routing import Mount
 from company_scout.agents import coordinator
 from company_scout.agents.office import Office
 from company_scout.config import read_config
+from workshop.app import serve_app
 from workshop.errors import WorkshopError
-from workshop.runtime.http_server import serve_built
 
 
 async def build_app(address: str) -> Starlette:
@@ -40,4 +40,4 @@ async def build_app(address: str) -> Starlette:
 
 
 if __name__ == "__main__":
-    serve_built(build_app)
+    serve_app(build_app)

@@ -10,8 +10,8 @@ from a2a.types import AgentSkill
 from company_scout.agents.labels import labelled_call
 from company_scout.agents.status import report
 from company_scout.replies import Reply, read_reply
+from workshop.a2a import RemoteAgent, connect
 from workshop.errors import WorkshopError
-from workshop.runtime.a2a_client import RemoteAgent, connect
 
 ORDERS = "urn:company-scout:orders:1"
 """The A2A extension by which a card says that its agent takes `skill: argument`."""

@@ -17,8 +17,8 @@ from company_scout.config import MOST_TOOLS, Config, Member
 from company_scout.sources.source_settings import SETTINGS_VARIABLE
 from company_scout.toml_files import explain
 from workshop.errors import WorkshopError, describe
-from workshop.runtime.held_mcp import HeldSession
-from workshop.tracing.tool_spans import mcp_text
+from workshop.mcp import PersistentSession
+from workshop.tracing import mcp_text
 
 TOOLS = ("candidates", "core_facts", "history")
 """A source offers any of these, and its other tools are left alone."""
@@ -29,7 +29,7 @@ T = TypeVar("T", bound=BaseModel)
 @dataclass
 class Source:
     name: str
-    session: HeldSession
+    session: PersistentSession
     seconds: float
     tools: list[str] | None = None
     """None until the source has answered once."""
@@ -71,7 +71,9 @@ class Source:
 async def open_sources(folder: Path, config: Config) -> list[Source]:
     """Start them side by side. One that is down now is tried again at each lookup."""
     sources = [
-        Source(name, HeldSession(name, _connection(folder, name, member)), config.lookup_seconds)
+        Source(
+            name, PersistentSession(name, _connection(folder, name, member)), config.lookup_seconds
+        )
         for name, member in config.sources.items()
     ]
     await asyncio.gather(*(source.offers("") for source in sources), return_exceptions=True)

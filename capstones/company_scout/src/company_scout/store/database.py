@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from workshop.databases import open_database
+from workshop.app import open_database
 
 SCHEMA_VERSION = 1
 _SCHEMA = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")

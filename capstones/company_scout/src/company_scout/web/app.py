@@ -17,8 +17,8 @@ from company_scout.team import Team
 from company_scout.web.chat import Turn, events
 from company_scout.web.export import as_csv
 from company_scout.web.guard import COOKIE, POLICY, admit
+from workshop.app import protected
 from workshop.errors import WorkshopError
-from workshop.runtime.access import protected
 from workshop.settings import PRACTICE, read_settings
 
 STATIC = Path(__file__).with_name("static")

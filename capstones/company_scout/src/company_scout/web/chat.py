@@ -10,9 +10,8 @@ from redis.asyncio import Redis
 
 from company_scout.agents.status import subscribed
 from company_scout.replies import in_words, read_reply
+from workshop.a2a import Answer, RemoteAgent
 from workshop.errors import WorkshopError
-from workshop.runtime.a2a_answer import Answer
-from workshop.runtime.a2a_client import RemoteAgent
 
 
 class Turn(BaseModel):

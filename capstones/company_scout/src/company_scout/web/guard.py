@@ -4,7 +4,7 @@ import secrets
 
 from fastapi import HTTPException, Request
 
-from workshop.runtime.access import is_loopback
+from workshop.app import is_loopback
 
 POLICY = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",

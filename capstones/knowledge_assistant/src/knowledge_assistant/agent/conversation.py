@@ -22,7 +22,7 @@ from knowledge_assistant.agent.turns import Turn, turns_in
 from knowledge_assistant.places import data_folder
 from knowledge_assistant.services.sending import Draft
 from workshop import WorkshopError
-from workshop.databases import open_database
+from workshop.app import open_database
 
 FORMAT = 1
 MAX_QUESTION_LENGTH = 4000

@@ -11,9 +11,16 @@ from langchain_core.language_models import BaseChatModel
 from knowledge_assistant.agent.tools import DRAFTS, SEARCHES
 from knowledge_assistant.search.words import stems
 from workshop import call, chat_model
-from workshop.models.factory import local_model
-from workshop.models.reply import Call, Reply
-from workshop.models.request import Json, Result, text_of, texts_from, tool_results
+from workshop.models import (
+    Call,
+    Json,
+    Reply,
+    Result,
+    content_of,
+    in_process_model,
+    texts_from,
+    tool_results,
+)
 from workshop.settings import PRACTICE, read_settings
 
 _PLACES = {
@@ -35,13 +42,13 @@ def uses_stand_in() -> bool:
 
 
 def assistant_model() -> BaseChatModel:
-    return local_model("stand-in", _respond) if uses_stand_in() else chat_model()
+    return in_process_model("stand-in", _respond) if uses_stand_in() else chat_model()
 
 
 def _respond(request: Json) -> tuple[str, Reply]:
     messages = request["messages"]
     asked = max(n for n, message in enumerate(messages) if message["role"] == "user")
-    question, results = text_of(messages[asked]), tool_results(messages[asked:])
+    question, results = content_of(messages[asked]), tool_results(messages[asked:])
     if not results:
         previous = " ".join(texts_from(messages[:asked], "user")[-1:])
         return "stand-in", Reply(calls=tuple(_calls_for(question, previous)))

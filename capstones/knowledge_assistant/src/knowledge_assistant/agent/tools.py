@@ -10,7 +10,8 @@ from knowledge_assistant.library import Search
 from knowledge_assistant.passages import Kind, Passage
 from knowledge_assistant.search.words import keywords, stems
 from knowledge_assistant.services.sending import Draft
-from workshop import WorkshopError, web_search
+from workshop import WorkshopError
+from workshop.app import web_search
 
 SEARCHES: dict[str, tuple[Kind, str]] = {
     "search_documents": ("document", "Search company documents: policies, guides and products."),

@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, AnyMessage, ToolCall, ToolMessage
 
 from knowledge_assistant.agent.tools import DRAFTS
 from knowledge_assistant.passages import Passage
-from workshop.models.message_text import signature
+from workshop.models import signature
 
 CITATION = re.compile(r" ?\[(\d{1,3}(?:, ?\d{1,3})*)\]")
 

@@ -9,9 +9,8 @@ import httpx
 from streamlit.web import bootstrap
 
 from knowledge_assistant import library
-from workshop.cli.output import print_json, say
-from workshop.runtime.access import is_loopback, secret_for
-from workshop.runtime.ports import available_port, browser_url
+from workshop.app import is_loopback, print_json, say, secret_for
+from workshop.processes import available_port, browser_url
 
 
 def serve(host: str, port: int, as_json: bool) -> None:

@@ -14,7 +14,7 @@ from local_analyst.coding.executor import RUNNER, ProcessExecutor
 from local_analyst.limits import Limits, Stopped
 from local_analyst.places import fingerprint
 from workshop import WorkshopError
-from workshop.runtime.ports import available_port
+from workshop.processes import available_port
 
 LIBRARIES = ["pandas", "pyarrow", "matplotlib", "psutil"]
 DOCKERFILE = """FROM python:3.12-slim

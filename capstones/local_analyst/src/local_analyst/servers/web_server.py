@@ -4,7 +4,7 @@ import asyncio
 
 from mcp.server.fastmcp import FastMCP
 
-from workshop import web_search
+from workshop.app import web_search
 
 mcp = FastMCP("web", log_level="WARNING")
 

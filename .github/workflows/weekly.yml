@@ -1,0 +1,16 @@
+# The stages that `.ci/run --all` adds.
+name: Weekly
+
+on:
+  schedule:
+    - cron: "43 4 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  linux:
+    uses: ./.github/workflows/stages.yml
+    with:
+      stages: '["repeats", "no_fork", "python313", "wheels", "downloads", "services", "real_model"]'

@@ -1,0 +1,9 @@
+from .answer import Answer as Answer
+from .client import RemoteAgent as RemoteAgent
+from .client import connect as connect
+from .executor import GraphExecutor as GraphExecutor
+from .server import agent_app as agent_app
+from .server import agent_card as agent_card
+from .server import serve_agent as serve_agent
+from .tasks import TaskExecutor as TaskExecutor
+from .tasks import status_message as status_message

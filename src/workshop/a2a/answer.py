@@ -1,0 +1,56 @@
+"""Reading a remote agent's events into one answer."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from a2a.helpers import get_data_parts, get_text_parts
+from a2a.types import Part, StreamResponse, TaskState
+
+from workshop.models.calls import ToolUse
+
+
+@dataclass
+class Answer:
+    """How a task ended, wherever the remote agent chose to put its words."""
+
+    state: str = "unknown"
+    text: str = ""
+    task_id: str = field(default="", repr=False)
+    context_id: str = field(default="", repr=False)
+    calls: list[ToolUse] = field(default_factory=list, repr=False)
+
+
+def read_answer(events: list[StreamResponse]) -> Answer:
+    answer, status_text = Answer(), ""
+    artifacts: dict[str, str] = {}
+    for event in events:
+        if event.HasField("message"):
+            return Answer("completed", text_in(event.message.parts), "", event.message.context_id)
+        if event.HasField("artifact_update"):
+            artifact = event.artifact_update.artifact
+            before = artifacts.get(artifact.artifact_id, "") if event.artifact_update.append else ""
+            artifacts[artifact.artifact_id] = before + text_in(artifact.parts)
+            continue
+        if event.HasField("task"):
+            answer.task_id, answer.context_id = event.task.id, event.task.context_id
+            artifacts |= {made.artifact_id: text_in(made.parts) for made in event.task.artifacts}
+            status = event.task.status
+        else:
+            update = event.status_update
+            answer.task_id, answer.context_id = update.task_id, update.context_id
+            if "tool_use" in update.metadata:
+                answer.calls.append(ToolUse(**json.loads(str(update.metadata["tool_use"]))))
+            status = update.status
+        answer.state = TaskState.Name(status.state).removeprefix("TASK_STATE_").lower()
+        status_text = text_in(status.message.parts)
+    delivered = "\n".join(artifacts.values())
+    answer.text = (
+        (delivered or status_text) if answer.state == "completed" else (status_text or delivered)
+    )
+    return answer
+
+
+def text_in(parts: Sequence[Part]) -> str:
+    data = [json.dumps(value, sort_keys=True) for value in get_data_parts(parts)]
+    return "\n".join([*get_text_parts(parts), *data])

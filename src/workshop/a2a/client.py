@@ -1,0 +1,186 @@
+"""The finished A2A client of module 06: discover once, ask often, offer as a tool."""
+
+import asyncio
+import os
+import re
+import time
+from collections.abc import Callable
+from contextvars import copy_context
+from dataclasses import asdict, dataclass
+from functools import cache
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+import httpx
+from a2a.client import A2ACardResolver, Client, ClientCallContext, ClientConfig, create_client
+from a2a.helpers import new_text_message
+from a2a.types import AgentCard, Role, SendMessageRequest, StreamResponse, TaskState
+from a2a.utils.errors import A2AError
+from google.protobuf.json_format import MessageToDict
+from langchain_core.tools import BaseTool, StructuredTool, ToolException
+
+from workshop.a2a.answer import Answer, read_answer, text_in
+from workshop.environment import prepare_environment
+from workshop.errors import WorkshopError
+from workshop.notices import notice
+from workshop.processes.event_loop import in_background
+from workshop.processes.servers import RESTART_VARIABLE
+from workshop.settings import read_settings
+from workshop.tracing import spans
+from workshop.tracing.tool_spans import remote_call
+
+TIMEOUT_SECONDS = 600
+"""The SDK's own limit is 5 seconds, less than a real model often takes."""
+
+
+@dataclass(frozen=True, repr=False)
+class RemoteAgent:
+    card: AgentCard
+    _client: Client
+    _headers: dict[str, str]
+
+    def __repr__(self) -> str:
+        return f"<remote agent {self.card.name}>"
+
+    async def ask(
+        self,
+        text: str,
+        *,
+        context_id: str | None = None,
+        task_id: str | None = None,
+        on_status: Callable[[str], object] | None = None,
+    ) -> Answer:
+        """Send a task, or with `task_id` an answer to the agent's question, and await the end.
+
+        `on_status` is called, on the caller's own loop, with what the agent says while it works.
+        """
+        loop, variables = asyncio.get_running_loop(), copy_context()
+
+        def heard(line: str) -> None:
+            if on_status:
+                loop.call_soon_threadsafe(on_status, line, context=variables)
+
+        request = SendMessageRequest(
+            message=new_text_message(text, None, context_id, task_id, Role.ROLE_USER)
+        )
+        with remote_call(self.tool_name, "A2A", {"task": text}) as span:
+            try:
+                events = await in_background(self._send(request, heard))
+            except (A2AError, httpx.HTTPError) as error:
+                trouble = f"The {self.card.name} agent {_trouble(error)}."
+                spans.set_output(span, trouble, failed=True)
+                raise WorkshopError(trouble) from error
+            answer = read_answer(events)
+            method = "SendStreamingMessage" if self.card.capabilities.streaming else "SendMessage"
+            spans.set_wire(
+                span, method, lambda: (MessageToDict(request), list(map(MessageToDict, events)))
+            )
+            spans.set_output(span, answer.text, failed=answer.state in ("failed", "rejected"))
+            return answer
+
+    async def _send(
+        self, request: SendMessageRequest, heard: Callable[[str], None]
+    ) -> list[StreamResponse]:
+        context = ClientCallContext(service_parameters={**self._headers, **_trace_headers()})
+        deadline = time.monotonic() + float(os.environ.get(RESTART_VARIABLE, 0))
+        events: list[StreamResponse] = []
+        while True:
+            try:
+                async for event in self._client.send_message(request, context=context):
+                    status = event.status_update.status
+                    said = text_in(status.message.parts)
+                    if "notice" in event.status_update.metadata:
+                        notice(f"In the {self.card.name} agent: {said}")
+                    elif said and status.state == TaskState.TASK_STATE_WORKING:
+                        heard(said)
+                    events.append(event)
+                return events
+            except A2AError as error:
+                # A stream's first event comes before any work, so without one nothing was done.
+                unstarted = self.card.capabilities.streaming and not events
+                gone = isinstance(error.__cause__, httpx.NetworkError | httpx.RemoteProtocolError)
+                if not (gone and unstarted) or time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep(0.2)
+
+    @property
+    def tool_name(self) -> str:
+        name = re.sub(r"[^a-z0-9]+", "_", self.card.name.lower()).strip("_")[:50]
+        return f"ask_{name.removesuffix('_agent')}_agent"
+
+    def as_tool(self) -> BaseTool:
+        """The agent as one tool, named and described by its card."""
+
+        async def delegate(
+            task: Annotated[str, "The whole task in plain words. The agent sees nothing else."],
+        ) -> tuple[str, dict[str, Any]]:
+            try:
+                answer = await self.ask(task)
+            except WorkshopError as error:
+                raise ToolException(f"Error: {error}") from error
+            if answer.state != "completed":
+                raise ToolException(
+                    f"Error: The {self.card.name} agent's task is {answer.state}. {answer.text}"
+                )
+            return answer.text, {"remote_calls": [asdict(use) for use in answer.calls]}
+
+        skills = " ".join(skill.description for skill in self.card.skills)
+        return StructuredTool.from_function(
+            coroutine=delegate,
+            name=self.tool_name,
+            description=f"{self.card.description} {skills}".strip(),
+            response_format="content_and_artifact",
+            handle_tool_error=True,
+        )
+
+
+async def connect(url: str, token: str | None = None) -> RemoteAgent:
+    """Fetch the card of the A2A agent at `url`, and hold a client for it.
+
+    An address that the settings name gets `WORKSHOP_TOKEN` if no token is given.
+    """
+    settings = read_settings()
+    if token is None and url in (settings.get(f"WORKSHOP_{name}_URL") for name in ("MATH", "TEXT")):
+        token = settings.get("WORKSHOP_TOKEN")
+    return await in_background(_connect(url, {"Authorization": f"Bearer {token}"} if token else {}))
+
+
+async def _connect(url: str, headers: dict[str, str]) -> RemoteAgent:
+    try:
+        card = await A2ACardResolver(_http(), url).get_agent_card(http_kwargs={"headers": headers})
+    except (A2AError, httpx.InvalidURL) as error:
+        raise WorkshopError(f"No A2A agent answers at {url}. Is it running?") from error
+    if headers and any(
+        urlsplit(way.url)[:2] != urlsplit(url)[:2] for way in card.supported_interfaces
+    ):
+        raise WorkshopError(
+            f"The card at {url} names another address, so the token was not sent there. "
+            "Start that agent with --public-url set to the address that you use."
+        )
+    return RemoteAgent(card, await create_client(card, ClientConfig(httpx_client=_http())), headers)
+
+
+@cache
+def _http() -> httpx.AsyncClient:
+    prepare_environment()
+    return httpx.AsyncClient(timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=5))
+
+
+def _trace_headers() -> dict[str, str]:
+    headers = spans.outgoing()
+    if spans.sending_to_langsmith():
+        from langchain_core.runnables import ensure_config
+        from langsmith import RunTree
+
+        if run := RunTree.from_runnable_config(dict(ensure_config())):
+            headers["langsmith-trace"] = run.dotted_order
+    return headers
+
+
+def _trouble(error: Exception) -> str:
+    cause = error.__cause__ or error
+    if isinstance(cause, httpx.TransportError):
+        return "did not answer"
+    if isinstance(cause, httpx.HTTPStatusError) and cause.response.status_code == 401:
+        return "wants its bearer token. Check WORKSHOP_TOKEN"
+    return f"refused the request: {str(error).splitlines()[0].rstrip('.')}"

@@ -1,0 +1,96 @@
+"""The finished A2A executor of module 06: any LangGraph agent, served as tasks and artifacts."""
+
+import asyncio
+import json
+import logging
+from dataclasses import asdict
+from typing import Any
+
+from a2a.helpers import new_text_part
+from a2a.server.agent_execution import RequestContext
+from a2a.server.events import EventQueue
+from a2a.server.tasks import TaskUpdater
+from a2a.types import TaskState
+from langchain_core.messages import BaseMessage
+from langchain_core.runnables import Runnable, RunnableConfig
+from langgraph.errors import GraphRecursionError
+from langgraph.types import Command
+
+from workshop import notices
+from workshop.a2a.tasks import TaskExecutor, status_message
+from workshop.errors import WorkshopError, describe
+from workshop.models.calls import tool_uses
+from workshop.models.message_text import signature, text_of
+
+logger = logging.getLogger(__name__)
+
+
+class GraphExecutor(TaskExecutor):
+    """Runs one agent for each task. A context id is the agent's `thread_id`."""
+
+    def __init__(self, agent: Runnable[Any, Any], name: str) -> None:
+        self.agent = agent
+        self.name = name
+
+    async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
+        task = await self.open_task(context, event_queue)
+        text = context.get_user_input().strip()
+        if not text:
+            await task.reject(
+                status_message(task, "The task is empty. Say what you would like done.")
+            )
+            return
+        await task.start_work()
+        # The only task that gets a second message is one that paused to ask a question.
+        given: Any = (
+            Command(resume=text) if context.current_task else {"messages": [("user", text)]}
+        )
+        _forward_notices(task)
+        try:
+            await self._work(given, task)
+        except GraphRecursionError:
+            await task.failed(
+                status_message(task, "The agent reached its step limit without an answer.")
+            )
+        except Exception as error:
+            logger.exception("The task failed")
+            await task.failed(status_message(task, describe(error)))
+
+    async def _work(self, given: Any, task: TaskUpdater) -> None:
+        config: RunnableConfig = {"configurable": {"thread_id": task.context_id}}
+        messages: list[BaseMessage] = []
+        reported: int | None = None
+        questions = None
+        async for state in self.agent.astream(given, config, stream_mode="values"):
+            # The stream is read to its end, so that the pause is saved before anyone hears of it.
+            if questions := state.get("__interrupt__"):
+                continue
+            messages = state["messages"]
+            uses = tool_uses(messages, self.name)
+            # The first state holds the conversation's earlier tasks, whose calls are not news.
+            for use in uses[reported:] if reported is not None else []:
+                await task.update_status(
+                    TaskState.TASK_STATE_WORKING,
+                    status_message(task, f"{signature(use.tool, use.args)} → {use.result}"),
+                    # As text, because metadata would turn whole numbers into floats.
+                    metadata={"tool_use": json.dumps(asdict(use))},
+                )
+            reported = len(uses)
+        if questions:
+            await task.requires_input(status_message(task, str(questions[0].value)))
+            return
+        if not (answer := text_of(messages[-1]).strip()):
+            raise WorkshopError("The agent ended without an answer.")
+        await task.add_artifact([new_text_part(answer)], name="answer")
+        await task.complete()
+
+
+def _forward_notices(task: TaskUpdater) -> None:
+    loop = asyncio.get_running_loop()
+
+    def forward(text: str) -> None:
+        working = TaskState.TASK_STATE_WORKING
+        update = task.update_status(working, status_message(task, text), metadata={"notice": True})
+        asyncio.run_coroutine_threadsafe(update, loop)
+
+    notices.listener.set(forward)

@@ -1,0 +1,6 @@
+"""What every command and web app shares: output, serving, access control and SQLite."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi. Each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,14 @@
+from . import web_search as web_search
+from .access import is_loopback as is_loopback
+from .access import protected as protected
+from .access import secret_for as secret_for
+from .command import run_app as run_app
+from .output import JsonOption as JsonOption
+from .output import PortOption as PortOption
+from .output import console as console
+from .output import print_json as print_json
+from .output import progress as progress
+from .output import say as say
+from .serving import serve_app as serve_app
+from .serving import serve_http as serve_http
+from .sqlite import open_database as open_database

@@ -1,1 +1,0 @@
-"""Exercises: generating them, checking them and keeping the learner's work safe."""

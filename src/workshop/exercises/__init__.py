@@ -1,0 +1,6 @@
+"""Generating, checking and resetting exercises. The names here are for writing checks."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi. Each is imported on first use.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,118 @@
+"""The course's lessons and exercises, as found in `solutions/` and `capstones/`."""
+
+import re
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from workshop import moved
+from workshop.errors import WorkshopError
+from workshop.exercises.blanks import BEGIN
+from workshop.paths import CAPSTONES, SOLUTIONS, capstone_names, module_names
+
+_CELL = re.compile(r"^```python[^\n]*\n(.*?)\n```$", re.M | re.S)
+_DEFINED = re.compile(r"^(?:async def|def|class) (\w+)", re.M)
+_SCRIPT_CHECK = re.compile(r'\bcheck\("(\w+\.py)"\)')
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    """The name of the function or class to write, or of the script with its `.py`."""
+    lesson: Path
+    solution: str
+
+    @property
+    def stable_id(self) -> str:
+        """Its id in the first release that had it, which programs may rely on."""
+        return next((old for old, new in moved.EXERCISES.items() if new == self.id), self.id)
+
+    @property
+    def in_capstone(self) -> bool:
+        return self.lesson.is_relative_to(CAPSTONES)
+
+    @property
+    def module(self) -> str:
+        """The folder name of its module or capstone."""
+        return self.lesson.stem if self.in_capstone else self.lesson.parent.name
+
+    @property
+    def number(self) -> str:
+        """What commands call its module. A capstone goes by its name."""
+        return self.module if self.in_capstone else self.module[:2]
+
+    @property
+    def is_script(self) -> bool:
+        return self.id.endswith(".py")
+
+    @property
+    def tree(self) -> str:
+        return "capstones" if self.in_capstone else "modules"
+
+    @property
+    def notebook(self) -> str:
+        folder = f"{self.module}/lesson" if self.in_capstone else self.module
+        return f"{folder}/{self.lesson.stem}.ipynb"
+
+    @property
+    def file(self) -> str:
+        """Where, under its tree, the learner writes."""
+        return f"{self.module}/{self.id}" if self.is_script else self.notebook
+
+
+def lessons(solutions: Path = SOLUTIONS) -> list[Path]:
+    """Every lesson's source. In a module, the core lesson's name sorts first."""
+    found = [*solutions.glob("*.md"), *sorted(solutions.glob("[0-9][0-9]_*/*.md"))]
+    return [path for path in found if path.name != "README.md"]
+
+
+def capstone_lessons() -> list[Path]:
+    return sorted(CAPSTONES.glob("*/solution/*.md"))
+
+
+@cache
+def exercises() -> dict[str, Exercise]:
+    """The modules' exercises by id, in the order a learner meets them."""
+    return _exercises_in(lessons())
+
+
+@cache
+def all_exercises() -> dict[str, Exercise]:
+    """The modules' exercises, then the capstones'."""
+    return _exercises_in([*lessons(), *capstone_lessons()])
+
+
+def _exercises_in(sources: list[Path]) -> dict[str, Exercise]:
+    found: dict[str, Exercise] = {}
+    for lesson in sources:
+        for cell in _CELL.findall(lesson.read_text(encoding="utf-8")):
+            if BEGIN in cell:
+                name, solution = _DEFINED.findall(cell)[0], cell
+            elif script := _SCRIPT_CHECK.search(cell):
+                name, solution = script[1], (lesson.parent / script[1]).read_text(encoding="utf-8")
+            else:
+                continue
+            if name in found:
+                raise WorkshopError(f"Two exercises are called {name}. Rename the one in {lesson}.")
+            found[name] = Exercise(name, lesson, solution)
+    return found
+
+
+def find_exercise(name: str) -> Exercise:
+    """An exercise's earlier name finds it too, and is then the id."""
+    if found := all_exercises().get(moved.EXERCISES.get(name, name)):
+        return replace(found, id=name)
+    near = get_close_matches(name, all_exercises(), n=1)
+    advice = f"Did you mean {near[0]}?" if near else "Keep the name that the exercise gave."
+    raise WorkshopError(f"There is no exercise called {name}. {advice}")
+
+
+def find_module(typed: str) -> str:
+    """A module's folder name from `5`, `05`, `05_mcp` or `modules/05_mcp/`, or a capstone's."""
+    name = Path(typed.strip()).name.replace("-", "_")
+    known = [*module_names(), *capstone_names()]
+    for module in known:
+        if name == module or module.startswith(f"{name.zfill(2)}_") and name.isdigit():
+            return module
+    raise WorkshopError(f"There is no module {typed!r}. Choose from {', '.join(known)}.")

@@ -1,0 +1,55 @@
+"""`check`, as lessons call it."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from workshop.errors import WorkshopError
+from workshop.exercises.catalogue import Exercise, find_exercise
+from workshop.exercises.judge import hints_for, judge
+from workshop.exercises.verdict import METADATA_KEY, verdict_view
+from workshop.paths import SOLUTIONS, course_folder
+from workshop.views.display import emit
+
+# Each reference that was handed out, with the attempt that it stands in for. Without this,
+# running `f = check(f)` a second time would check the reference and praise the learner for it.
+_stand_ins: list[tuple[Any, Any]] = []
+
+
+def check(attempt: Any) -> Any:
+    """Check an exercise. Returns yours if it passes, else the reference, and says which.
+
+    Give it the function, tool or class that you wrote, or the name of a script.
+    """
+    attempt = next((mine for given, mine in _stand_ins if given is attempt), attempt)
+    exercise = find_exercise(_name_of(attempt))
+    if exercise.is_script:
+        attempt = _own_script(exercise)
+    verdict = judge(exercise, attempt)
+    emit(verdict_view(verdict, hints_for(exercise)), {METADATA_KEY: asdict(verdict)})
+    if verdict.status == "passed":
+        return attempt
+    if exercise.is_script:
+        return SOLUTIONS / exercise.file
+    # The reference lives among the notebook's own names, so it uses the learner's earlier work.
+    defined: dict[str, Any] = {}
+    exec(compile(exercise.solution, "<reference>", "exec"), sys._getframe(1).f_globals, defined)
+    _stand_ins.append((defined[exercise.id], attempt))
+    return defined[exercise.id]
+
+
+def _name_of(attempt: Any) -> str:
+    if isinstance(attempt, str | Path):
+        if not str(attempt).endswith(".py"):
+            raise WorkshopError("Give check the function itself, without quotes or a call.")
+        return Path(attempt).name
+    name = getattr(attempt, "__name__", None) or getattr(attempt, "name", None)
+    if not isinstance(name, str):
+        raise WorkshopError("Give check the function itself, not the result of calling it.")
+    return name
+
+
+def _own_script(exercise: Exercise) -> Path:
+    beside_notebook = Path.cwd().name == exercise.module
+    return (Path.cwd().parent if beside_notebook else course_folder() / "modules") / exercise.file

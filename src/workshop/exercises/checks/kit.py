@@ -1,0 +1,88 @@
+"""What checks are written with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+
+from workshop.errors import quoted
+from workshop.models import practice
+from workshop.models.factory import in_process_model
+from workshop.models.reply import Reply
+from workshop.models.request import BadRequest, Json, content_of
+from workshop.models.scripts import Script, script_responder
+
+
+class Wrong(Exception):
+    """What a tutor would say about the attempt."""
+
+
+class NotStarted(Exception):
+    """The attempt is still blank, in a way that only its check can see."""
+
+
+@dataclass(frozen=True)
+class Check:
+    run: Callable[[Any], Any]
+    nudge: str
+    approach: str
+    seconds: float
+
+
+CHECKS: dict[str, Check] = {}
+
+
+def checks(
+    exercise_id: str, *, nudge: str, approach: str, seconds: float = 10
+) -> Callable[[Callable[[Any], Any]], Callable[[Any], Any]]:
+    """Register a plain or async function as an exercise's check."""
+
+    def register(run: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        CHECKS[exercise_id] = Check(run, nudge, approach, seconds)
+        return run
+
+    return register
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise Wrong(message)
+
+
+def require_type(value: object, kind: Any, wanted: str) -> None:
+    if value is None:
+        raise Wrong(f"Your function returned None. Is a `return` missing? It should give {wanted}.")
+    require(
+        isinstance(value, kind),
+        f"Expected {wanted}; got {type(value).__name__}: {quoted(value, 120)}",
+    )
+
+
+def require_equal(got: object, expected: object, situation: str) -> None:
+    require(got == expected, f"{situation} Expected {expected!r}; got {quoted(got, 300)}.")
+
+
+class WatchedModel:
+    """A check's own model: scripted, or else the practice model. It keeps what it was sent."""
+
+    MAX_REQUESTS = 30
+
+    def __init__(self, script: Script | None = None, repeat: bool = False) -> None:
+        self.requests: list[Json] = []
+        self._respond = practice.respond if script is None else script_responder(script, repeat)
+        self.model: BaseChatModel = in_process_model("scripted", self._watch)
+
+    def _watch(self, request: Json) -> tuple[str, Reply]:
+        self.requests.append(request)
+        if len(self.requests) > self.MAX_REQUESTS:
+            raise BadRequest(
+                f"The model was asked over {self.MAX_REQUESTS} times, so the loop was stopped. "
+                "Does each turn add the model's reply to the messages, and does the loop ever end?"
+            )
+        return self._respond(request)
+
+    def sent(self, role: str) -> list[str]:
+        """The texts with this role in the latest request."""
+        messages = self.requests[-1]["messages"] if self.requests else []
+        return [content_of(message) for message in messages if message["role"] == role]

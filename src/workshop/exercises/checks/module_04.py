@@ -1,0 +1,244 @@
+import asyncio
+import time
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import httpx
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.tools import tool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.func import entrypoint
+from langgraph.types import Command
+from pydantic import BaseModel, ValidationError
+
+from workshop.exercises.checks.kit import (
+    NotStarted,
+    Wrong,
+    checks,
+    require,
+    require_equal,
+    require_type,
+)
+
+
+@checks(
+    "RoundArgs",
+    nudge="RepeatArgs above has one line of each kind that you need.",
+    approach="number is a float. places is an int with Field(ge=0, le=6, ...). direction is a "
+    'Literal of three words with Field(default="nearest", ...). Give each Field a description.',
+)
+def round_args(attempt: type[BaseModel]) -> None:
+    fields = attempt.model_fields
+    if not fields:
+        raise NotStarted
+    require_equal(sorted(fields), ["direction", "number", "places"], "Check the arguments' names.")
+
+    def accepts(**changes: Any) -> bool:
+        try:
+            attempt(**{"number": -2.5, "places": 2, "direction": "up", **changes})
+        except ValidationError:
+            return False
+        return True
+
+    require(accepts(), "number=-2.5, places=2, direction='up' was refused. Is number a float?")
+    for places in (0, 6):
+        require(accepts(places=places), f"places={places} is allowed. ge and le include the ends.")
+    for bad in (-1, 7, 1.5):
+        require(not accepts(places=bad), f"places={bad} got through. It is an int from 0 to 6.")
+    for direction in ("down", "nearest"):
+        require(accepts(direction=direction), f"direction={direction!r} should be allowed.")
+    require(not accepts(direction="sideways"), "direction='sideways' got through. Use Literal.")
+    require(fields["direction"].default == "nearest", 'Give direction the default "nearest".')
+    for name, field in fields.items():
+        require(
+            field.description,
+            f"{name} has no description, so the model has to guess. Use Field(description=...).",
+        )
+
+
+@checks(
+    "send_with_approval",
+    nudge="interrupt(draft) is a call whose value is the person's answer. What may come before it?",
+    approach='Make the draft dictionary. If interrupt(draft) != "yes", return a sentence that says '
+    "it was not sent. Otherwise append the draft to outbox and say that it was.",
+)
+def send_with_approval(attempt: Callable[..., Any]) -> None:
+    draft = {"to": "Grace", "text": "The build is green."}
+    results = {}
+    for answer in ("yes", "no", "yes, but not today"):
+        outbox, results[answer] = _send(attempt, draft, answer)
+        expected = [draft] if answer == "yes" else []
+        require_equal(outbox, expected, f"The person answered {answer!r}. Look at the outbox.")
+        require_type(results[answer], str, "a sentence for the model")
+    require(results["yes"] != results["no"], "Tell the model whether it was sent or not.")
+
+
+def _send(attempt: Callable[..., Any], draft: dict[str, str], answer: str) -> tuple[list, Any]:
+    outbox: list[Any] = []
+
+    @entrypoint(checkpointer=InMemorySaver())
+    def sender(given: dict[str, str]) -> dict[str, Any]:
+        return {"result": attempt(given["to"], given["text"], outbox)}
+
+    thread: Any = {"configurable": {"thread_id": "check"}, "recursion_limit": 5}
+    paused = sender.invoke(draft, thread)
+    require(not outbox, "It was sent before anyone approved. Append only after interrupt returns.")
+    require("__interrupt__" in paused, "Nobody was asked. Call interrupt with the draft.")
+    require_equal(paused["__interrupt__"][0].value, draft, "The person must see the whole draft.")
+    resumed = sender.invoke(Command(resume=answer), thread)
+    require("result" in resumed, "The person was asked a second time. Call interrupt only once.")
+    return outbox, resumed["result"]
+
+
+@checks(
+    "run_together",
+    nudge="tool.ainvoke(args) without await is a job that has not started. Collect those first.",
+    approach="jobs is a list with one ainvoke for each call. results = await asyncio.gather(*jobs) "
+    "keeps their order, so zip calls with results to make the ToolMessages.",
+)
+async def run_together(attempt: Callable[..., Any]) -> None:
+    running: set[str] = set()
+    busiest = 0
+
+    async def work(label: str, seconds: float) -> str:
+        nonlocal busiest
+        running.add(label)
+        await asyncio.sleep(seconds)
+        busiest = max(busiest, len(running))
+        running.remove(label)
+        return label
+
+    @tool
+    async def slow(label: str) -> str:
+        """Take a while."""
+        return await work(f"slow {label}", 0.4)
+
+    @tool
+    async def quick(label: str) -> str:
+        """Take a moment."""
+        return await work(f"quick {label}", 0.02)
+
+    calls = [
+        {"name": name, "args": {"label": label}, "id": f"call_{label}", "type": "tool_call"}
+        for name, label in [("slow", "a"), ("quick", "b"), ("quick", "c")]
+    ]
+    messages = await attempt(calls, {"slow": slow, "quick": quick})
+    require_type(messages, list, "a list of ToolMessages")
+    for message in messages:
+        require_type(message, ToolMessage, "each result wrapped in a ToolMessage")
+    require_equal(
+        [(message.tool_call_id, message.text) for message in messages],
+        [("call_a", "slow a"), ("call_b", "quick b"), ("call_c", "quick c")],
+        "Give each call its own id and awaited result, in the order of the calls.",
+    )
+    require(busiest > 1, "The calls ran one after another. Await them together, with gather.")
+
+
+@checks(
+    "best_page",
+    nudge="keywords(query) & keywords(text) is the set of shared words. Its size is a page's score.",
+    approach="Score every page. If the highest score is 0, return the fixed sentence. Otherwise "
+    'return f"{text} [{name}]" for the page with the highest.',
+)
+def best_page(attempt: Callable[..., Any]) -> None:
+    pages = {
+        "a.md": "Bikes go in the shed.",
+        "b.md": "The shed key is at reception.",
+        "c.md": "Tea.",
+    }
+    require_equal(attempt("bikes", pages), "Bikes go in the shed. [a.md]", "Give text and source.")
+    require_equal(
+        attempt("shed key", pages),
+        "The shed key is at reception. [b.md]",
+        "Two pages match. Choose the one that shares the most keywords, not the first.",
+    )
+    require_equal(
+        attempt("the pension", pages), "I don't know: no page matches.", "No page shares a keyword."
+    )
+
+
+@checks(
+    "recent_exchanges",
+    nudge="Exchanges differ in length, so find where they start: the positions of the HumanMessages.",
+    approach="List those positions with enumerate. starts[-keep:][0] is where to cut, even when "
+    "there are fewer exchanges than asked for. Put any SystemMessage in front of the rest.",
+)
+def recent_exchanges(attempt: Callable[..., Any]) -> None:
+    asks = AIMessage("asks", tool_calls=[{"name": "double", "args": {}, "id": "1"}])
+    chat = [HumanMessage("one"), AIMessage("1"), HumanMessage("two"), asks]
+    chat += [ToolMessage("result", tool_call_id="1"), AIMessage("2"), HumanMessage("three")]
+    prompted = [SystemMessage("rules"), *chat]
+    for messages, exchanges, expected, situation in [
+        (chat, 2, chat[2:], "Exchanges differ in length. Cut just before a HumanMessage."),
+        (prompted, 1, [prompted[0], chat[-1]], "The system message must stay in front."),
+        (prompted, 9, prompted, "With fewer exchanges than asked for, keep everything, once."),
+    ]:
+        given = list(messages)
+        try:
+            kept = attempt(given, exchanges)
+        except IndexError:
+            raise Wrong(f"An index was out of range with keep={exchanges}. {situation}") from None
+        require_type(kept, list, "a list of messages")
+        require_equal([m.text for m in kept], [m.text for m in expected], situation)
+        require(given == messages, "Return a new list, and leave the one you were given as it is.")
+
+
+@checks(
+    "get_with_retry",
+    nudge="A for loop over the attempts, with try and except inside it. Only one case returns early.",
+    approach="In the loop, try `await http.get(path, timeout=1)`, and continue on "
+    "httpx.TransportError. Return the response if status_code < 500. After the loop, return None.",
+)
+async def get_with_retry(attempt: Callable[..., Any]) -> None:
+    for outcomes, attempts, expected, situation in [
+        ([200], 3, (200, 1), "The first try worked."),
+        ([503, 500, 200], 3, (200, 3), "Two server errors, then success."),
+        ([404], 3, (404, 1), "A 404 will not get better, so return it at once."),
+        (["slow", "refused", 200], 3, (200, 3), "A time-out, a refused connection, then success."),
+        ([503], 2, (None, 2), "The service stayed down, and attempts was 2."),
+    ]:
+        seen: list[httpx.Request] = []
+        async with httpx.AsyncClient(
+            transport=_service(outcomes, seen), base_url="http://a"
+        ) as http:
+            try:
+                response = await attempt(http, "/rate", attempts)
+            except httpx.TransportError:
+                raise Wrong(f"{situation} Catch httpx.TransportError, and try again.") from None
+        got = (getattr(response, "status_code", response), len(seen))
+        require_equal(got, expected, f"{situation} The status returned and the requests made:")
+        gaps = [b.extensions["at"] - a.extensions["at"] for a, b in pairwise(seen)]
+        require(
+            min(gaps, default=1) > 0.05, "It tried again at once. Await asyncio.sleep(0.1) first."
+        )
+        require(seen[0].extensions["timeout"]["read"] == 1, "Give each request timeout=1.")
+
+
+def _service(outcomes: Any, seen: list[httpx.Request]) -> httpx.MockTransport:
+    def answer(request: httpx.Request) -> httpx.Response:
+        request.extensions["at"] = time.monotonic()
+        seen.append(request)
+        require(len(seen) < 10, "It kept on trying. Stop after `attempts` requests.")
+        outcome = outcomes[min(len(seen), len(outcomes)) - 1]
+        if isinstance(outcome, str):
+            raise (httpx.ReadTimeout if outcome == "slow" else httpx.ConnectError)(outcome)
+        return httpx.Response(outcome)
+
+    return httpx.MockTransport(answer)
+
+
+@checks(
+    "yes_or_no",
+    nudge="Make the list of words as in the cell above, and test for each answer in that list.",
+    approach='Work out has_yes and has_no with `in` on the list. If they are equal, it is "unknown".',
+)
+def yes_or_no(attempt: Callable[..., Any]) -> None:
+    for reply, expected, reason in [
+        ("Sure! **YES**.", "yes", "Ignore case and punctuation."),
+        ("Sadly, no [4].", "no", "The word can be anywhere."),
+        ("Yes, as you know by now.", "yes", '"know" and "now" are not the word "no".'),
+        ("Ask me about yesterday.", "unknown", "It has neither whole word."),
+        ("Yes in town, no elsewhere.", "unknown", "It has both words."),
+    ]:
+        require_equal(attempt(reply), expected, f"For {reply!r}: {reason}")

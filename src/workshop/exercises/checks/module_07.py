@@ -1,0 +1,252 @@
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from a2a.types import AgentSkill
+from langchain.agents import create_agent
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_core.runnables import Runnable
+from langchain_core.tools import BaseTool, StructuredTool
+
+from workshop.a2a.answer import Answer
+from workshop.a2a.client import connect
+from workshop.a2a.server import agent_card
+from workshop.errors import WorkshopError
+from workshop.exercises.checks.kit import (
+    WatchedModel,
+    Wrong,
+    checks,
+    require,
+    require_equal,
+    require_type,
+)
+from workshop.exercises.checks.probes import SCRIPT_SECONDS, answered, http_server
+from workshop.exercises.checks.sample_tools import double
+from workshop.models.calls import tool_uses
+from workshop.processes.loading import load_script
+
+_ABOUT_FAILURE = (
+    r"fail|error|missing|unavailable|unreachable|offline|broken|wrong|down\b|cannot|can't|could ?n|"
+    r"(not|n't) (answer|respond|reply|work)"
+)
+
+
+@checks(
+    "make_delegate",
+    nudge="Everything comes from remote.card: its name, its description and its skills.",
+    approach='The name is f"ask_{remote.card.name}_agent". Join the card\'s description and each '
+    "skill.description. Return StructuredTool.from_function(coroutine=delegate, name=..., "
+    "description=...).",
+)
+async def make_delegate(attempt: Callable[..., Any]) -> None:
+    async def ask(task: str) -> Answer:
+        return Answer("completed", f"did {task}")
+
+    abilities = ["Forecast rain.", "Name a cloud."]
+    skills = [AgentSkill(id=str(n), description=about) for n, about in enumerate(abilities)]
+    made = attempt(SimpleNamespace(card=agent_card("sky", "Knows weather.", skills), ask=ask))
+    require_type(made, BaseTool, "a tool")
+    require_equal(made.name, "ask_sky_agent", 'For a card named "sky":')
+    for about in ["Knows weather", *abilities]:
+        require(
+            about.rstrip(".") in made.description,
+            f"The description lacks {about!r}. It needs the card's and every skill's, because the "
+            "orchestrator chooses by nothing else.",
+        )
+    result = await made.ainvoke({"task": "it"})
+    require(result == "did it", "delegate is async, so pass it as coroutine=, not as func=.")
+
+
+@checks(
+    "orchestrator.py",
+    nudge="The prompt is an f-string: a line for each specialist, then a sentence for each row of "
+    "the table. The agent is module 01's create_agent.",
+    approach='Join f"- {tool.name}: {tool.description}" for the specialists, and write your rules '
+    "under it. Then return create_agent(model, [*own_tools, *specialists], "
+    "system_prompt=delegation_prompt(specialists)).with_config(recursion_limit=40).",
+    seconds=30,
+)
+async def orchestrator(script: Path) -> None:
+    def delegate(task: str) -> str:
+        return task
+
+    team = [
+        StructuredTool.from_function(delegate, name=f"ask_{name}_agent", description=about)
+        for name, about in [("sky", "Forecast rain."), ("map", "Plan a route.")]
+    ]
+    watched = WatchedModel(["Done."])
+    agent = load_script(script).build_orchestrator(watched.model, [double], team)
+    require_type(agent, Runnable, "the agent")
+    await agent.ainvoke({"messages": [("user", "Go.")]})
+    require(watched.requests, "Use the model that build_orchestrator is given.")
+    offered = sorted(tool["function"]["name"] for tool in watched.requests[0].get("tools", []))
+    require_equal(
+        offered, ["ask_map_agent", "ask_sky_agent", "double"], "Offer both lists of tools."
+    )
+    prompt = "\n".join(watched.sent("system"))
+    require(prompt, "The model got no system prompt. Return it, and pass it as system_prompt=.")
+    require(
+        all(tool.name in prompt for tool in team),
+        "The check's team is ask_sky_agent and ask_map_agent, and your prompt does not name both. "
+        "Build the list from `specialists`.",
+    )
+    require(
+        re.search(_ABOUT_FAILURE, prompt, re.I),
+        'Say what to do when a specialist fails. (The check looks for a word such as "fails", '
+        '"error" or "missing".)',
+    )
+    limit = (getattr(agent, "config", None) or {}).get("recursion_limit", 9999)
+    require(limit <= 60, f"The step limit is {limit}. Add .with_config(recursion_limit=40).")
+    require(limit >= 10, f"A step limit of {limit} is too few for a task of four steps. Try 40.")
+
+
+@checks(
+    "my_specialist.py",
+    nudge="Copy math_agent.py's card and last two lines. In place of its MCP client, write one @tool.",
+    approach="Write the tool with a docstring. Make agent_card(name, description, [AgentSkill(id=, "
+    "name=, description=, tags=, examples=)]). Write build_agent, which returns "
+    "create_agent(chat_model(), [your_tool]).with_config(recursion_limit=10). Pass the card and "
+    "build_agent, without calling it, to serve_agent.",
+    seconds=SCRIPT_SECONDS,
+)
+async def my_specialist(script: Path) -> None:
+    async with http_server(script) as server:
+        remote = await connect(server.url)
+        tool = remote.as_tool()
+        taken = tool.name in ("ask_math_agent", "ask_text_agent")
+        require(not taken, "The team already has an agent of that name. Give yours its own.")
+        examples = [example for skill in remote.card.skills for example in skill.examples]
+        require(examples, 'Give a skill an example of a request: examples=["..."].')
+        answer = await answered(remote.ask(examples[0]), "Your agent")
+        require(
+            answer.state == "completed" and answer.calls,
+            f"Asked {examples[0]!r}, your agent used no tool to good effect. Does the tool's "
+            f"docstring have the example's words in it? The agent said: {answer.text}",
+        )
+        require("I could not" not in answer.text, f"Your agent did not finish: {answer.text}")
+        lead = create_agent(WatchedModel().model, [tool]).with_config(recursion_limit=10)
+        run = await lead.ainvoke({"messages": [HumanMessage(examples[0])]})
+        require(
+            tool_uses(run["messages"], "lead"),
+            f"An orchestrator read your card and did not send it {examples[0]!r}. Use the "
+            "example's own words in the skill's description.",
+        )
+
+
+@checks(
+    "my_verdicts",
+    nudge="Judge the two things apart. For the answer read only the last row; for the path, only "
+    "the calls.",
+    approach="The answer is right if it gives 96. The path is right if it is exactly add, then "
+    "multiply: no call missing, swapped or repeated.",
+)
+def my_verdicts(attempt: Callable[..., Any]) -> None:
+    verdicts = attempt()
+    require_type(verdicts, dict, "a dictionary")
+    require_equal(sorted(verdicts), list("ABCDE"), "Judge all five runs.")
+    for run, expected, question in [
+        ("A", (True, True), "Does it matter that the 96 stands in a sentence?"),
+        ("B", (True, False), "The number is right, but which tools did it call?"),
+        ("C", (False, False), "Did it respect the brackets?"),
+        ("D", (False, True), "Compare its last tool result with what it told the user."),
+        ("E", (True, False), "Count its calls."),
+    ]:
+        require(tuple(verdicts[run]) == expected, f"Look at run {run} again. {question}")
+
+
+def _run(question: str, turns: list[list[str]], result: str, answer: str) -> list[Any]:
+    messages: list[Any] = [HumanMessage(question)]
+    for names in turns:
+        calls = [{"name": name, "args": {}, "id": name} for name in names]
+        messages += [AIMessage("", tool_calls=calls)]
+        messages += [ToolMessage(result, tool_call_id=name) for name in names]
+    return [*messages, AIMessage(answer)]
+
+
+@checks(
+    "score_run",
+    nudge="Two independent tests. For the path, gather the names from every turn into one list.",
+    approach="The answer is right if expected is in words_in(messages[-1].text). For the path, loop "
+    'over the messages whose type is "ai" and over their tool_calls, collecting call["name"].',
+)
+def score_run(attempt: Callable[..., Any]) -> None:
+    for turns, answer, expected, situation in [
+        (
+            [["x"], ["y"]],
+            "So, 12.",
+            (True, True),
+            "A right answer in a sentence, by the right path.",
+        ),
+        (
+            [["x"], ["y"]],
+            "120",
+            (False, True),
+            "12 was expected; a tool gave it, the answer is 120.",
+        ),
+        ([["x", "y"]], "12", (True, True), "Both calls came in one turn."),
+        ([["y"], ["x"]], "12", (True, False), "The calls came in the wrong order."),
+        ([["x"], ["x"], ["y"]], "12", (True, False), "One call was repeated."),
+    ]:
+        got = attempt(_run("Go.", turns, "12", answer), "12", ["x", "y"])
+        require_type(got, tuple | list, "a pair of booleans")
+        require_equal(tuple(got), expected, situation)
+
+
+@checks(
+    "unsupported_numbers",
+    nudge="Two sets: the answer's numbers, and the numbers that there is evidence for. Subtract.",
+    approach='Collect numbers_in(message.text) for the messages whose type is "human" or "tool", '
+    "and take those away from numbers_in(messages[-1].text).",
+)
+def unsupported_numbers(attempt: Callable[..., Any]) -> None:
+    mused = _run("Double 21.", [["double"]], "42", "It is 43.")
+    mused[1].content = "I expect 43."
+    for messages, expected, situation in [
+        (
+            _run("Double 21.", [["double"]], "42", "It is 24."),
+            {24},
+            "The tool said 42, the answer 24.",
+        ),
+        (
+            _run("Double 21.", [["double"]], "42", "21 gives 42."),
+            set(),
+            "The user supplied the 21.",
+        ),
+        (mused, {43}, "The model's own earlier words are no evidence."),
+    ]:
+        got = attempt(messages)
+        require_type(got, set, "a set of numbers")
+        require_equal(got, expected, situation)
+
+
+@checks(
+    "ask_any",
+    nudge="A loop with try and except in it. What should happen only after the loop?",
+    approach="For each remote, try to return await remote.ask(text, **ids), and go on to the next "
+    "on WorkshopError. After the loop, raise WorkshopError.",
+)
+async def ask_any(attempt: Callable[..., Any]) -> None:
+    asked: list[str] = []
+
+    def replica(name: str) -> SimpleNamespace:
+        async def ask(text: str, **ids: str) -> Answer:
+            asked.append(name)
+            require(ids == {"task_id": "t1"}, "The task's id was lost. Pass it on with **ids.")
+            if name == "dead":
+                raise WorkshopError("No answer.")
+            return Answer("completed", name)
+
+        return SimpleNamespace(ask=ask)
+
+    try:
+        answer = await attempt([replica(name) for name in ("dead", "b", "c")], "Go.", task_id="t1")
+    except WorkshopError:
+        raise Wrong("The first replica was dead and the second alive, but you gave up.") from None
+    require_type(answer, Answer, "the Answer")
+    require_equal(asked, ["dead", "b"], "Stop at the first replica that answers. Those asked:")
+    with suppress(WorkshopError):
+        await attempt([replica("dead")], "Go.", task_id="t1")
+        raise Wrong("No replica answered, and no WorkshopError was raised.")

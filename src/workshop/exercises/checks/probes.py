@@ -1,0 +1,86 @@
+"""Starting a learner's script for the length of a check, away from their data and settings."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import Any
+
+from mcp.types import TextContent
+
+from workshop.errors import WorkshopError
+from workshop.exercises.checks.kit import Wrong
+from workshop.exercises.execute import isolated_settings
+from workshop.exercises.time_limit import TooSlow
+from workshop.mcp.session import PersistentSession, stdio
+from workshop.processes.deadline import Deadline
+from workshop.processes.servers import Server, start
+
+SCRIPT_SECONDS = 60
+CALL_SECONDS = 10
+
+
+@contextmanager
+def scratch_settings() -> Iterator[dict[str, str]]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        yield isolated_settings(home)
+
+
+@asynccontextmanager
+async def mcp_server(
+    script: Path, env: dict[str, str] | None = None
+) -> AsyncIterator[PersistentSession]:
+    with scratch_settings() as scratch:
+        session = PersistentSession(script.name, {**stdio(script), "env": env or scratch})
+        try:
+            await session.open()
+            yield session
+        except WorkshopError as error:
+            raise Wrong(str(error)) from None
+        finally:
+            await session.close()
+
+
+async def use_tool(session: PersistentSession, tool: str, *values: Any) -> tuple[str, bool]:
+    """A tool's text and whether it is an error. The learner may name its arguments freely."""
+    offered = {found.name: found for found in (await session.list_tools()).tools}
+    if tool not in offered:
+        raise Wrong(
+            f"The server offers {', '.join(offered) or 'no tools'}, but not {tool}. "
+            "Is the name the same, with @mcp.tool() above it?"
+        )
+    if not (offered[tool].description or "").strip():
+        raise Wrong(f"{tool} has no docstring, so a model is told nothing about it.")
+    names = list(offered[tool].inputSchema.get("properties", {}))
+    if len(names) < len(values):
+        raise Wrong(f"{tool} should take {len(values)} argument(s); it takes {len(names)}.")
+    arguments = dict(zip(names, values, strict=False))
+    result = await answered(session.call_tool(tool, arguments), tool)
+    texts = [part.text for part in result.content if isinstance(part, TextContent)]
+    return "\n".join(texts), result.isError
+
+
+async def answered(waiting: Any, who: str) -> Any:
+    deadline, answer = Deadline(CALL_SECONDS), asyncio.ensure_future(waiting)
+    try:
+        await deadline.wait([answer])
+        if not answer.done():
+            raise Wrong(f"{who} had given no answer {TooSlow(deadline)}")
+        return answer.result()
+    finally:
+        answer.cancel()
+
+
+@asynccontextmanager
+async def http_server(script: Path, *args: str) -> AsyncIterator[Server]:
+    with scratch_settings() as scratch:
+        server = None
+        try:
+            server = await start(script, *args, name=f"check {script.name}", env=scratch)
+            yield server
+        except WorkshopError as error:
+            raise Wrong(str(error)) from None
+        finally:
+            if server:
+                server.stop()

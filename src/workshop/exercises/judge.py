@@ -1,0 +1,109 @@
+"""Running one exercise's check on one attempt."""
+
+import contextlib
+import hashlib
+import inspect
+import io
+import linecache
+import traceback
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from workshop import moved
+from workshop.errors import describe, root_cause
+from workshop.exercises.blanks import answers, blank
+from workshop.exercises.capstones import require_capstone
+from workshop.exercises.catalogue import Exercise
+from workshop.exercises.checks.kit import CHECKS, Check, NotStarted, Wrong
+from workshop.exercises.checks.slips import USUAL_SLIPS
+from workshop.exercises.time_limit import TooSlow, run_limited
+from workshop.exercises.verdict import Verdict
+from workshop.processes.loading import load_script
+
+
+def check_for(exercise: Exercise) -> Check:
+    if not exercise.in_capstone:
+        import_module(f"workshop.exercises.checks.module_{exercise.number}")
+    elif exercise.id not in CHECKS:
+        require_capstone(exercise.module)
+        load_script(exercise.lesson.with_name("checks.py"))
+    return CHECKS[moved.EXERCISES.get(exercise.id, exercise.id)]
+
+
+def hints_for(exercise: Exercise) -> list[tuple[str, str]]:
+    check = check_for(exercise)
+    return [
+        ("Hint 1: a nudge", check.nudge),
+        ("Hint 2: the approach", check.approach),
+        ("The solution", answers(exercise.solution)),
+    ]
+
+
+def judge(exercise: Exercise, attempt: Any) -> Verdict:
+    """The verdict on a function, tool or class, or on the script at a path."""
+    if isinstance(attempt, Path):
+        if not attempt.is_file():
+            advice = f"Run `workshop reset {exercise.number}` to get it back."
+            return Verdict(exercise.id, "failed", f"The file is missing. {advice}")
+        unsolved = {_digest(blank(exercise.solution)), *moved.BLANK_SCRIPTS}
+        if _digest(attempt.read_text("utf-8-sig", "replace")) in unsolved:
+            return Verdict(exercise.id, "todo", "Edit the file, save it, and run this cell again.")
+    check, files, printed = check_for(exercise), _files_of(attempt), _Printed()
+    try:
+        with contextlib.redirect_stdout(printed):
+            run_limited(lambda: check.run(attempt), check.seconds, files)
+    except NotStarted:
+        return Verdict(exercise.id, "todo")
+    except TooSlow as slow:
+        message = f"Your code was still running {slow}"
+    except (Exception, SystemExit) as raised:
+        error = root_cause(raised)
+        if isinstance(error, NotImplementedError) and not error.args:
+            return _unfinished(exercise, error)
+        message = str(error) if isinstance(error, Wrong) else _crash(error, files)
+    else:
+        return Verdict(exercise.id, "passed")
+    if printed.getvalue():
+        message += f"\nYour code printed:\n{printed.getvalue().rstrip()}"
+    return Verdict(exercise.id, "failed", message)
+
+
+def _digest(code: str) -> str:
+    return hashlib.sha1(" ".join(code.split()).encode()).hexdigest()[:12]
+
+
+class _Printed(io.StringIO):
+    """Keeps the start of what was printed: enough to debug with, too little to flood a cell."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, 600 - self.tell())])
+        return len(text)
+
+
+def _files_of(attempt: Any) -> set[str]:
+    if isinstance(attempt, Path):
+        return {str(attempt.resolve())}
+    parts = [attempt, getattr(attempt, "func", None), getattr(attempt, "coroutine", None)]
+    if inspect.isclass(attempt):
+        parts += vars(attempt).values()
+    return {part.__code__.co_filename for part in parts if inspect.isfunction(part)}
+
+
+def _unfinished(exercise: Exercise, error: BaseException) -> Verdict:
+    """Blank if the placeholder follows the given code; otherwise it was left below an answer."""
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    above = linecache.getline(last.filename, (last.lineno or 1) - 1).strip()
+    given = {line.strip() for line in blank(exercise.solution).splitlines()} | {""}
+    if above in given and not exercise.is_script:
+        return Verdict(exercise.id, "todo")
+    advice = "Replace it with your code, or remove it if your code is there."
+    return Verdict(exercise.id, "failed", f"{last.name} still raises NotImplementedError. {advice}")
+
+
+def _crash(error: BaseException, files: set[str]) -> str:
+    own = [line for line in traceback.extract_tb(error.__traceback__) if line.filename in files]
+    where = f"\nAt line {own[-1].lineno}: {own[-1].line}" if own and own[-1].line else ""
+    said = describe(error)
+    tip = next((f"\n{tip}" for sign, tip in USUAL_SLIPS.items() if sign in said), "")
+    return f"The check ran your code and met an error. {said[:1500]}{where}{tip}"

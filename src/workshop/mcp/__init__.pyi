@@ -1,0 +1,5 @@
+from .raw_stdio import exchange as exchange
+from .session import PersistentSession as PersistentSession
+from .session import hold as hold
+from .session import release_all as release_all
+from .session import stdio as stdio

@@ -1,0 +1,210 @@
+"""MCP connections that are opened once and held."""
+
+import asyncio
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import anyio
+from mcp import ClientSession, McpError, StdioServerParameters, stdio_client
+from mcp.types import CONNECTION_CLOSED, CallToolResult, ListToolsResult, TextContent
+
+from workshop.environment import prepare_environment
+from workshop.errors import WorkshopError, describe
+from workshop.processes import launch
+from workshop.processes.child import MCP_SERVER_VARIABLE
+from workshop.processes.deadline import Deadline
+from workshop.processes.event_loop import in_background
+from workshop.tracing import spans
+from workshop.tracing.tool_spans import mcp_text, remote_call
+
+if TYPE_CHECKING:
+    from langchain_mcp_adapters.client import MultiServerMCPClient
+    from langchain_mcp_adapters.sessions import StdioConnection
+
+T = TypeVar("T")
+
+_OWN_PYTHON = ("python", "python3", sys.executable)
+
+
+def stdio(script: Path | str, *args: str) -> "StdioConnection":
+    """The connection to a Python script over stdio, for `MultiServerMCPClient`."""
+    arguments = [str(Path(script).resolve()), *args]
+    return {"transport": "stdio", "command": sys.executable, "args": arguments}
+
+
+class PersistentSession:
+    """Stands in for a `ClientSession`, and reconnects when its server was replaced or died."""
+
+    def __init__(self, name: str, connection: dict[str, Any]) -> None:
+        self.name = name
+        self.connection = connection
+        self._log: Path | None = None
+        self._owner: asyncio.Task[None] | None = None
+        self._session: ClientSession | None = None
+        self._release = asyncio.Event()
+        self._changing = asyncio.Lock()
+
+    def __repr__(self) -> str:
+        return f"<held MCP connection to {self.name}>"
+
+    def log(self) -> str:
+        """What a stdio server has written to its standard error."""
+        return launch.read_log(self._log) if self._log else ""
+
+    async def open(self) -> None:
+        """Connect afresh, ending any earlier connection and its server."""
+        await self.close()
+        await in_background(self._connected())
+
+    async def close(self) -> None:
+        await in_background(self._disconnect(self._owner))
+
+    async def list_tools(self, *args: Any, **kwargs: Any) -> ListToolsResult:
+        return await self.request(lambda session: session.list_tools(*args, **kwargs))
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any] | None = None, **kwargs: Any
+    ) -> CallToolResult:
+        with remote_call(name, "MCP", arguments) as span:
+            meta = kwargs["meta"] = {**(kwargs.get("meta") or {}), **spans.outgoing()} or None
+            try:
+                result = await self.request(lambda mcp: mcp.call_tool(name, arguments, **kwargs))
+            except WorkshopError as error:
+                # As a result, the model can tell its user; an exception would end the whole run.
+                text = TextContent(type="text", text=f"Error: {error}")
+                result = CallToolResult(content=[text], isError=True)
+            else:
+                sent = {"name": name, "arguments": arguments, "_meta": meta}
+                spans.set_wire(span, "tools/call", lambda: (sent, [_as_json(result)]))
+            spans.set_output(span, mcp_text(result.content), failed=result.isError)
+            return result
+
+    def __getattr__(self, method: str) -> Callable[..., Awaitable[Any]]:
+        """The session's other requests: resources, prompts and so on."""
+        if method.startswith("_") or not hasattr(ClientSession, method):
+            raise AttributeError(method)
+        return lambda *args, **kwargs: self.request(
+            lambda session: getattr(session, method)(*args, **kwargs)
+        )
+
+    async def request(self, send: Callable[[ClientSession], Awaitable[T]]) -> T:
+        return await in_background(self._request(send))
+
+    async def _request(
+        self, send: Callable[[ClientSession], Awaitable[T]], again: bool = True
+    ) -> T:
+        session, owner = await self._connected()
+        sending = asyncio.ensure_future(send(session))
+        try:
+            # A broken HTTP connection ends the owner and leaves the request waiting for ever.
+            await asyncio.wait([sending, owner], return_when=asyncio.FIRST_COMPLETED)
+            if sending.done():
+                return sending.result()
+        except (anyio.ClosedResourceError, anyio.BrokenResourceError):
+            if again:  # nothing was sent, so nothing can run twice
+                await self._disconnect(owner)
+                return await self._request(send, again=False)
+        except McpError as error:
+            if error.error.code != CONNECTION_CLOSED and "Session terminated" not in str(error):
+                raise
+        finally:
+            sending.cancel()
+        await self._disconnect(owner)
+        raise self._failure("stopped answering", owner)
+
+    async def _connected(self) -> tuple[ClientSession, "asyncio.Task[None]"]:
+        async with self._changing:
+            if not (self._session and self._owner and not self._owner.done()):
+                await self._connect()
+            return cast(ClientSession, self._session), cast("asyncio.Task[None]", self._owner)
+
+    async def _connect(self) -> None:
+        ready: asyncio.Future[ClientSession] = asyncio.get_running_loop().create_future()
+        self._release = asyncio.Event()
+        self._session, self._log = None, None
+        self._owner = owner = asyncio.create_task(self._own(ready, self._release))
+        try:
+            await Deadline(launch.START_SECONDS).wait([ready, owner])
+        finally:
+            if not ready.done():
+                owner.cancel()
+        if not ready.done():
+            await asyncio.wait([owner])
+            raise self._failure("did not start" if self._log else "could not be reached", owner)
+        self._session = ready.result()
+
+    async def _own(self, ready: "asyncio.Future[ClientSession]", release: asyncio.Event) -> None:
+        async with self._open_session() as session:
+            await session.initialize()
+            ready.set_result(session)
+            await release.wait()
+
+    async def _disconnect(self, owner: "asyncio.Task[None] | None") -> None:
+        async with self._changing:
+            if owner and owner is self._owner:
+                self._session = None
+                self._release.set()
+                await asyncio.wait([owner])
+
+    @asynccontextmanager
+    async def _open_session(self) -> AsyncIterator[ClientSession]:
+        config = self.connection
+        if config.get("transport") != "stdio":
+            from langchain_mcp_adapters.sessions import create_session
+
+            async with create_session(cast(Any, config)) as session:
+                yield session
+            return
+        command, env = [config["command"], *map(str, config["args"])], config.get("env")
+        if command[0] in _OWN_PYTHON and command[1:] and command[1].endswith(".py"):
+            command = launch.command(Path(config.get("cwd") or "") / command[1], command[2:])
+            env = launch.environment({**(env or {}), MCP_SERVER_VARIABLE: "1"})
+        server = StdioServerParameters(
+            command=command[0], args=command[1:], env=env, cwd=config.get("cwd")
+        )
+        self._log = launch.new_log(self.name)
+        with self._log.open("a", encoding="utf-8") as log:
+            async with (
+                stdio_client(server, errlog=log) as streams,
+                ClientSession(*streams, **config.get("session_kwargs") or {}) as session,
+            ):
+                yield session
+
+    def _failure(self, what: str, owner: "asyncio.Task[None]") -> WorkshopError:
+        error = None if owner.cancelled() or not owner.done() else owner.exception()
+        if self._log and self.log().strip():
+            reason = f":\n{launch.log_tail(self._log)}"
+        elif self._log and not isinstance(error, OSError):
+            reason = ", and printed nothing. Does its script end with mcp.run()?"
+        else:
+            reason = f": {describe(error).splitlines()[0]}" if error else "."
+            reason += ". Does the address end in /mcp?" * ("Session terminated" in reason)
+        return WorkshopError(f"The MCP server {self.name!r} {what}{reason}")
+
+
+def _as_json(result: CallToolResult) -> dict[str, Any]:
+    return result.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+_held: dict[str, PersistentSession] = {}
+
+
+async def hold(client: "MultiServerMCPClient", name: str) -> ClientSession:
+    """Connect to one of the client's servers and stay connected.
+
+    Holding a name again restarts its server, and tools loaded earlier follow it.
+    """
+    if name not in client.connections:
+        raise WorkshopError(f"The client has no server {name!r}, only {list(client.connections)}.")
+    prepare_environment()
+    held = _held.setdefault(name, PersistentSession(name, {}))
+    held.connection = dict(client.connections[name])
+    await held.open()
+    return cast(ClientSession, held)
+
+
+async def release_all() -> None:
+    await asyncio.gather(*(held.close() for held in _held.values()))

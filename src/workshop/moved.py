@@ -1,0 +1,100 @@
+"""Names that were released and have since moved. They keep working, through these tables."""
+
+from collections.abc import Callable
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+_PACKAGES = {"course": "exercises", "runtime": "processes"}
+"""Whatever was inside these is in the new package, unless `_MODULES` says otherwise."""
+
+_MODULES = {
+    "cli.output": "app.output",
+    "cli.running": "app.command",
+    "course.diagnosis": "system.doctor",
+    "course.evaluation": "system.evaluation",
+    "course.evaluation_tasks": "system.evaluation_tasks",
+    "course.system": "system.team",
+    "databases": "app.sqlite",
+    "runtime.a2a_answer": "a2a.answer",
+    "runtime.a2a_client": "a2a.client",
+    "runtime.a2a_door": "a2a.executor",
+    "runtime.a2a_server": "a2a.server",
+    "runtime.a2a_spans": "a2a.spans",
+    "runtime.a2a_tasks": "a2a.tasks",
+    "runtime.access": "app.access",
+    "runtime.background": "processes.event_loop",
+    "runtime.calls": "models.calls",
+    "runtime.compatibility": "patches",
+    "runtime.held_mcp": "mcp.session",
+    "runtime.http_server": "app.serving",
+    "runtime.raw_stdio": "mcp.raw_stdio",
+    "web_search": "app.web_search",
+}
+
+_NAMES = {
+    "models.factory.local_model": "models.factory.in_process_model",
+    "models.request.text_of": "models.request.content_of",
+    "models.scripts.Turn": "models.scripts.ScriptedTurn",
+    "models.transport.local_transport": "models.transport.in_process_transport",
+    "runtime.a2a_door.Door": "a2a.executor.GraphExecutor",
+    "runtime.a2a_tasks.words": "a2a.tasks.status_message",
+    "runtime.access.asked_binding": "app.access.requested_binding",
+    "runtime.held_mcp.HeldSession": "mcp.session.PersistentSession",
+    "runtime.http_server.serve_built": "app.serving.serve_app",
+    "runtime.launch.last_words": "processes.launch.log_tail",
+}
+
+EXERCISES = {"door.py": "executor.py"}
+
+BLANK_SCRIPTS = {
+    "2bc9f96e5b0b",  # math_server.py
+    "127e1b72a3e2",  # text_server.py
+    "cc4ad037c4f2",  # notes_server.py
+    "7f10016602bc",  # guide_server.py
+    "4faf0cd8ecb6",  # door.py
+    "81531199a5d5",  # text_agent.py
+    "450b4f63f2db",  # orchestrator.py
+    "41aa21f6c8d4",  # my_specialist.py
+}
+"""Digests of the unsolved scripts as released, which still count as not started."""
+
+
+def renamed_in(module: str) -> Callable[[str], Any]:
+    """A module's `__getattr__`, which finds its old names."""
+
+    def find(name: str) -> Any:
+        if new := _NAMES.get(f"{module}.{name}".removeprefix("workshop.")):
+            home, _, name = new.rpartition(".")
+            return getattr(import_module(f"workshop.{home}"), name)
+        if (moved := _new_module(module)) and not name.startswith("__"):
+            value = getattr(import_module(moved), name)
+            # A package's submodule must be imported by its old path, or it lacks its old names.
+            if not (isinstance(value, ModuleType) and value.__name__ == f"{moved}.{name}"):
+                return value
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+
+    return find
+
+
+def _new_module(module: str) -> str | None:
+    root, _, old = module.partition(".")
+    package, dot, rest = old.partition(".")
+    new = _MODULES.get(old) or package in _PACKAGES and f"{_PACKAGES[package]}{dot}{rest}"
+    return f"workshop.{new}" if root == "workshop" and new else None
+
+
+class MovedModules:
+    """An import hook. Python asks it only for a module that has no file."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self, is_package=True) if _new_module(name) else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        new = import_module(str(_new_module(module.__name__)))
+        public = [name for name in dir(new) if not name.startswith("_")]
+        vars(module).update(__all__=public, __getattr__=renamed_in(module.__name__))

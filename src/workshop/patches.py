@@ -1,0 +1,53 @@
+"""Every change that the course makes inside a dependency, each with its reason.
+
+tests/test_patches.py shows each problem in the unpatched library, so it fails when an upgrade
+makes a patch wrong or needless.
+"""
+
+from collections.abc import Awaitable, Callable
+from functools import cache, partialmethod
+from typing import Any, TextIO
+
+
+@cache
+def keep_cells_interruptible() -> None:
+    """ipykernel queues an interrupt without waking its loop, so an idle `await` never sees it."""
+    import asyncio
+
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:
+        return
+
+    def tick() -> None:
+        loop.call_later(0.2, tick)
+
+    tick()
+
+
+def send_stdio_errors_to(log: TextIO) -> None:
+    """By default a stdio server inherits `sys.stderr`, which in a kernel is not a real file.
+
+    langchain-mcp-adapters has no way to pass `errlog`, so the default itself is changed.
+    """
+    from mcp.client.stdio import stdio_client
+
+    stdio_client.__wrapped__.__defaults__ = (log,)  # type: ignore[attr-defined]
+
+
+def stop_fastmcp_reading_env_file() -> None:
+    """FastMCP reads `.env` as UTF-8 and crashes on UTF-16, though it takes no setting from it."""
+    from mcp.server.fastmcp.server import Settings
+
+    Settings.model_config["env_file"] = None
+
+
+@cache
+def wrap_fastmcp_tool_calls(wrapper: Callable[..., Awaitable[Any]]) -> None:
+    """FastMCP has no middleware, and the servers are made by learners' own scripts.
+
+    `wrapper` takes the tool manager, the original method, and then that method's arguments.
+    """
+    from mcp.server.fastmcp.tools import ToolManager
+
+    ToolManager.call_tool = partialmethod(wrapper, ToolManager.call_tool)  # type: ignore[assignment, method-assign]

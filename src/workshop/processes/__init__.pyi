@@ -1,0 +1,14 @@
+from . import launch as launch
+from .child import collect_garbage_less_often as collect_garbage_less_often
+from .child import is_running as is_running
+from .child import kill_tree as kill_tree
+from .loading import load_script as load_script
+from .ports import LOOPBACK as LOOPBACK
+from .ports import available_port as available_port
+from .ports import browser_url as browser_url
+from .ports import listen as listen
+from .servers import Server as Server
+from .servers import keep_running as keep_running
+from .servers import spawn as spawn
+from .servers import start as start
+from .servers import stop_servers as stop_servers

@@ -1,1 +1,0 @@
-"""Child processes, held MCP connections, and the A2A door and client."""

@@ -1,0 +1,1 @@
+"""The finished system: assembling the demo, `workshop doctor` and `workshop eval`."""

@@ -1,0 +1,108 @@
+"""The finished system, put together from the lessons' own scripts."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from workshop.environment import prepare_environment
+from workshop.paths import MINE_VARIABLE, course_folder, script
+from workshop.processes.servers import RESTART_VARIABLE, Server, keep_running, spawn, stop_servers
+from workshop.settings import read_settings
+
+DEFAULT_TASK = 'Reverse "langgraph", compute 15 * 4, save a note with both, then list the notes.'
+
+ORCHESTRATOR = "07_orchestrator/orchestrator.py"
+MATH_SERVER = "05_mcp/math_server.py"
+SPECIALISTS = {"math": "06_a2a/math_agent.py", "text": "06_a2a/text_agent.py"}
+OWN_SPECIALIST = "07_orchestrator/my_specialist.py"
+PARTS = [
+    MATH_SERVER,
+    "05_mcp/text_server.py",
+    "05_mcp/notes_server.py",
+    *SPECIALISTS.values(),
+    ORCHESTRATOR,
+    OWN_SPECIALIST,
+]
+
+
+def use_own_scripts() -> Iterator[tuple[str, str]]:
+    """Switch to each of the learner's scripts that passes its check, and say how each fared."""
+    from workshop.exercises.catalogue import exercises
+    from workshop.exercises.judge import judge
+
+    passed = []
+    for exercise in exercises().values():
+        if exercise.file in PARTS:
+            verdict = judge(exercise, course_folder() / "modules" / exercise.file)
+            passed += [exercise.file] * (verdict.status == "passed")
+            yield exercise.file, verdict.status
+    os.environ[MINE_VARIABLE] = ",".join(passed)
+
+
+@dataclass(frozen=True)
+class Team:
+    """The orchestrator, and the parts that it is made of."""
+
+    model: Any
+    notes: list[Any]
+    specialists: list[Any]
+    orchestrator: Any
+
+
+def _remote_specialists() -> dict[str, str]:
+    settings = read_settings()
+    return {
+        name: url for name in SPECIALISTS if (url := settings.get(f"WORKSHOP_{name.upper()}_URL"))
+    }
+
+
+@contextmanager
+def _local_specialists() -> Iterator[dict[str, Server]]:
+    prepare_environment()
+    names = {name: path for name, path in SPECIALISTS.items() if name not in _remote_specialists()}
+    if OWN_SPECIALIST in os.environ.get(MINE_VARIABLE, ""):
+        names["mine"] = OWN_SPECIALIST
+    try:
+        yield {name: spawn(script(path)) for name, path in names.items()}
+    finally:
+        stop_servers()
+
+
+async def _addresses(servers: dict[str, Server]) -> dict[str, str]:
+    return {
+        name: (await server.ready()).url for name, server in servers.items()
+    } | _remote_specialists()
+
+
+@asynccontextmanager
+async def running_team() -> AsyncIterator[Team]:
+    """The orchestrator in this process, with its servers and specialists in theirs."""
+    with _local_specialists() as servers:
+        # Imported only now, while the specialists are doing their own slow imports.
+        from workshop.mcp.session import release_all
+        from workshop.models.factory import chat_model
+        from workshop.processes.loading import load_script
+
+        try:
+            model, lesson = chat_model(), load_script(script(ORCHESTRATOR))
+            notes, urls = await asyncio.gather(lesson.notes_tools(), _addresses(servers))
+            specialists = await lesson.discover(urls.values())
+            yield Team(
+                model, notes, specialists, lesson.build_orchestrator(model, notes, specialists)
+            )
+        finally:
+            await release_all()
+
+
+async def serve_system(announce: Callable[[dict[str, str]], None]) -> None:
+    """Keep every part up as a server of its own: three A2A agents, and math over MCP's HTTP."""
+    with _local_specialists() as servers:
+        math_mcp = spawn(script(MATH_SERVER), "--port", "0")
+        flags = [f"--specialist={url}" for url in (await _addresses(servers)).values()]
+        orchestrator = spawn(script(ORCHESTRATOR), *flags, env={RESTART_VARIABLE: "30"})
+        servers = {"orchestrator": orchestrator, **servers, "math_mcp": math_mcp}
+        announce(await _addresses(servers))
+        await asyncio.gather(*map(keep_running, servers.values()))

@@ -1,0 +1,56 @@
+"""The docs say what the code does."""
+
+import ast
+import re
+
+import typer
+from nbformat.v4 import new_code_cell, new_notebook
+
+from workshop.cli.main import app
+from workshop.exercises.catalogue import exercises
+from workshop.exercises.execute import execute
+from workshop.paths import SOLUTIONS
+from workshop.settings_advice import NAMES
+from workshop.system.evaluation_tasks import TASKS
+
+ROOT = SOLUTIONS.parent
+
+
+def page(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def test_every_command_option_and_setting_is_documented():
+    reference = page("docs/commands.md")
+    for name, command in typer.main.get_command(app).commands.items():
+        [row] = re.findall(rf"^\| `workshop {name}\b.*?` \|", reference, re.M)
+        assert {o for param in command.params for o in param.opts if "--" in o} == set(
+            re.findall(r"--\w+", row)
+        )
+    assert set(re.findall(r"WORKSHOP_\w+", reference)) == set(NAMES)
+
+
+def test_the_counts():
+    assert f"{len(exercises())} checked exercises" in page("README.md")
+    assert f"runs {len(TASKS)} tasks" in page("docs/models.md")
+
+
+def test_troubleshooting_quotes_messages_that_exist():
+    texts = "\n".join(
+        node.value
+        for path in ROOT.glob("src/**/*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    )
+    seen = re.findall(r"^\| (`.*?) \|", page("docs/troubleshooting.md"), re.M)
+    assert len(seen) > 20
+    assert [q for cell in seen for q in re.findall("`(.*?)`", cell) if q not in texts] == []
+
+
+def test_the_cheat_sheets_example_runs(tmp_path):
+    [code] = re.findall(r"```python\n(.*?)```", page("docs/cheat-sheet.md"), re.S)
+    notebook = new_notebook(
+        cells=[new_code_cell("import workshop; workshop.setup()"), new_code_cell(code)]
+    )
+    shown = execute(notebook, tmp_path).cells[1].outputs[-1].data["text/plain"]
+    assert "→ 42" in shown and "→ pots" in shown

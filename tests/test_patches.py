@@ -1,0 +1,74 @@
+"""Each problem that workshop.patches works around is still there in the unpatched library."""
+
+import asyncio
+import inspect
+import subprocess
+import sys
+import time
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import KernelManager
+from langchain_mcp_adapters import sessions
+from mcp.client.stdio import stdio_client
+from mcp.server.fastmcp import FastMCP
+from mcp.server.fastmcp.tools import ToolManager
+
+from workshop import patches
+
+
+def test_an_interrupt_does_not_wake_an_idle_kernel():
+    manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    manager.start_kernel()
+    client = manager.client()
+    try:
+        client.wait_for_ready(60)
+        # The interrupt is seen only when the timer wakes the loop, and so after the timer has run.
+        code = "import asyncio; woke = []; print('waiting', flush=True)\n"
+        code += "asyncio.get_running_loop().call_later(3, woke.append, 1); await asyncio.sleep(60)"
+        client.execute(code, stop_on_error=False)
+        while client.get_iopub_msg(timeout=60)["msg_type"] != "stream":
+            pass
+        time.sleep(0.7)
+        manager.interrupt_kernel()
+        while client.get_shell_msg(timeout=30)["msg_type"] != "execute_reply":
+            pass
+        reply = client.execute("", user_expressions={"woke": "woke"}, reply=True, timeout=30)
+        assert reply["content"]["user_expressions"]["woke"]["data"]["text/plain"] == "[1]"
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+
+
+def test_errlog_is_the_only_default_and_the_adapters_cannot_set_it():
+    parameters = inspect.signature(stdio_client).parameters.values()
+    assert [p.name for p in parameters if p.default is not p.empty] == ["errlog"]
+    assert "errlog" not in inspect.getsource(sessions)
+
+
+def test_fastmcp_crashes_on_a_utf16_env_file_unless_patched(tmp_path):
+    (tmp_path / ".env").write_text("WORKSHOP_MODEL=practice\n", encoding="utf-16")
+    code = """
+from mcp.server.fastmcp import FastMCP
+try:
+    FastMCP("unpatched")
+except UnicodeDecodeError:
+    import workshop
+    print(FastMCP("patched").name)
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"patched"
+
+
+def test_fastmcp_has_no_middleware_and_calls_tools_through_its_manager(monkeypatch):
+    assert not [name for name in dir(FastMCP) if "middleware" in name]
+    monkeypatch.setattr(ToolManager, "call_tool", ToolManager.call_tool)  # to undo the patch
+    seen = []
+
+    async def wrapper(manager, original, name, *args, **kwargs):
+        seen.append(name)
+        return await original(manager, name, *args, **kwargs)
+
+    patches.wrap_fastmcp_tool_calls(wrapper)
+    server = FastMCP("test")
+    server.add_tool(lambda: "pong", name="ping")
+    assert asyncio.run(server.call_tool("ping", {}))[0].text == "pong"
+    assert seen == ["ping"]
