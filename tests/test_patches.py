@@ -6,9 +6,12 @@ import subprocess
 import sys
 import time
 
+import pytest
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
+from langchain_core.messages import AIMessage
 from langchain_mcp_adapters import sessions
+from langchain_openai import ChatOpenAI
 from mcp.client.stdio import stdio_client
 from mcp.server.fastmcp import FastMCP
 from mcp.server.fastmcp.tools import ToolManager
@@ -72,3 +75,22 @@ def test_fastmcp_has_no_middleware_and_calls_tools_through_its_manager(monkeypat
     server.add_tool(lambda: "pong", name="ping")
     assert asyncio.run(server.call_tool("ping", {}))[0].text == "pong"
     assert seen == ["ping"]
+
+
+def test_langchains_private_table_gives_a_class_and_its_builder():
+    base, build = patches.langchain_integration("openai")
+    mine = type("Mine", (base,), {})
+    assert base is ChatOpenAI and type(build(mine, model="m", api_key="none")) is mine
+
+
+@pytest.mark.extras
+def test_deepseeks_integration_drops_reasoning_and_forces_tools_while_thinking():
+    base = pytest.importorskip("langchain_deepseek").ChatDeepSeek
+    history = ["Hi", AIMessage("Hello", additional_kwargs={"reasoning_content": "Hm."})]
+    plain, patched = (
+        kind(model="m", api_key="none")._get_request_payload(history, tool_choice="required")
+        for kind in (base, patches.deepseek_for_thinking_mode(base))
+    )
+    assert "Hm." not in str(plain) and "thinking" not in str(plain)
+    assert patched["messages"][1]["reasoning_content"] == "Hm."
+    assert patched["extra_body"] == {"thinking": {"type": "disabled"}}

@@ -51,3 +51,38 @@ def wrap_fastmcp_tool_calls(wrapper: Callable[..., Awaitable[Any]]) -> None:
     from mcp.server.fastmcp.tools import ToolManager
 
     ToolManager.call_tool = partialmethod(wrapper, ToolManager.call_tool)  # type: ignore[assignment, method-assign]
+
+
+def langchain_integration(provider: str) -> tuple[type, Callable[..., Any]]:
+    """A provider's chat model class, and the function of a class and options that builds it.
+
+    `init_chat_model` gives only an instance, and the table that it reads is private.
+    """
+    from langchain.chat_models.base import _get_chat_model_creator
+
+    creator: Any = _get_chat_model_creator(provider)
+    return creator.keywords["cls"], creator.func
+
+
+@cache
+def deepseek_for_thinking_mode(base: Any) -> type:
+    """DeepSeek thinks by default, and then refuses two things that its integration sends.
+
+    It wants `reasoning_content` back on every message with tool calls, even when it is empty.
+    It takes no forced `tool_choice`, which structured output needs, unless thinking is off.
+    """
+
+    class ChatDeepSeek(base):
+        def _get_request_payload(self, input_: Any, **options: Any) -> dict[str, Any]:
+            payload = super()._get_request_payload(input_, **options)
+            messages = self._convert_input(input_).to_messages()
+            for message, sent in zip(messages, payload["messages"], strict=True):
+                reasoning = message.additional_kwargs.get("reasoning_content") or ""
+                if reasoning or sent.get("tool_calls"):
+                    sent["reasoning_content"] = reasoning
+            if payload.get("tool_choice") not in (None, "auto", "none"):
+                extra = payload.get("extra_body") or {}
+                payload["extra_body"] = {"thinking": {"type": "disabled"}, **extra}
+            return payload
+
+    return ChatDeepSeek

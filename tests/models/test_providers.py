@@ -80,3 +80,12 @@ def test_bad_settings_name_the_fix(course, settings, said):
     (course / ".env").write_text(settings, encoding="utf-8")
     with pytest.raises(WorkshopError, match=said):
         chat_model()
+
+
+def test_a_provider_outside_our_table_is_guarded_too(course, ask, waits, monkeypatch):
+    monkeypatch.delitem(providers.PROVIDERS, "openai")
+    with provider(in_turn(failing(402, "Pay up"), DIALECTS["openai"])) as server:
+        use(course, server.root)
+        with pytest.raises(WorkshopError, match="no credit left"):
+            ask()
+        assert ask() == "42"

@@ -14,7 +14,7 @@ from .request import Result as Result
 from .request import content_of as content_of
 from .request import texts_from as texts_from
 from .request import tool_results as tool_results
-from .scripts import Script as Script
-from .scripts import ScriptedTurn as ScriptedTurn
+from .scripted_replies import ScriptedReplies as ScriptedReplies
+from .scripted_replies import ScriptedTurn as ScriptedTurn
 from .transport import completion_response as completion_response
 from .transport import in_process_transport as in_process_transport

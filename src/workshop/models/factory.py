@@ -7,38 +7,44 @@ from pydantic import SecretStr
 
 from workshop.environment import prepare_environment
 from workshop.models import practice, providers
-from workshop.models.exchange import Source
-from workshop.models.guard import guarded
+from workshop.models.guard import guarded_subclass
+from workshop.models.model_call import Backend
+from workshop.models.providers import ModelConfig
 from workshop.models.recording import REPLAY, replay_responder
-from workshop.models.scripts import SCRIPTED, Script, script_responder
+from workshop.models.scripted_replies import SCRIPTED, ScriptedReplies, scripted_responder
 from workshop.models.transport import Responder, in_process_transport
 from workshop.moved import renamed_in
-from workshop.settings import PRACTICE, read_settings
+from workshop.settings import PRACTICE, Settings, read_settings
 
 
-def chat_model(script: Script | None = None) -> BaseChatModel:
-    """The model that `WORKSHOP_MODEL` names. A script stands in for the practice model only."""
+def chat_model(script: ScriptedReplies | None = None) -> BaseChatModel:
+    """The model that `WORKSHOP_MODEL` names. Scripted replies replace only the practice model."""
     settings = read_settings()
     if settings.model == PRACTICE:
         return in_process_model(PRACTICE, practice.respond) if script is None else scripted(script)
     if settings.model.startswith(f"{REPLAY}:"):
         path = settings.path(settings.model.partition(":")[2].strip())
         return in_process_model(REPLAY, replay_responder(path))
+    return provider_model(providers.read_config(settings), settings)
+
+
+def provider_model(config: ModelConfig, settings: Settings) -> BaseChatModel:
+    """A real model, with retries, tracing and, if the settings ask for it, recording."""
     prepare_environment()
-    choice, record_to = providers.choose(settings), settings.get("WORKSHOP_RECORD")
-    source = Source(str(choice), choice, settings.path(record_to) if record_to else None)
-    return guarded(providers.create(choice, settings), source)
+    record_to = settings.get("WORKSHOP_RECORD")
+    backend = Backend(str(config), config, settings.path(record_to) if record_to else None)
+    return providers.create(config, settings, lambda base: guarded_subclass(base, backend))
 
 
-def scripted(script: Script, *, repeat: bool = False) -> BaseChatModel:
+def scripted(script: ScriptedReplies, *, repeat: bool = False) -> BaseChatModel:
     """A model that plays these turns whatever the settings say. With `repeat`, for ever."""
-    return in_process_model(SCRIPTED, script_responder(script, repeat))
+    return in_process_model(SCRIPTED, scripted_responder(script, repeat))
 
 
 def in_process_model(name: str, respond: Responder) -> BaseChatModel:
     """The real `ChatOpenAI`, talking to a function instead of a server."""
     transport = in_process_transport(respond)
-    model = ChatOpenAI(
+    return guarded_subclass(ChatOpenAI, Backend(name))(
         model=name,
         api_key=SecretStr("none"),
         base_url="http://in-process.invalid/v1",
@@ -50,7 +56,6 @@ def in_process_model(name: str, respond: Responder) -> BaseChatModel:
         stream_usage=True,
         max_retries=0,
     )
-    return guarded(model, Source(name))
 
 
 __getattr__ = renamed_in(__name__)

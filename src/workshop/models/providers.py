@@ -1,17 +1,21 @@
 """Real models, each through LangChain's own integration."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
 
 from langchain_core.language_models import BaseChatModel
 
+from workshop import patches
 from workshop.errors import WorkshopError
+from workshop.moved import renamed_in
 from workshop.settings import Settings
 
-REPLY_SECONDS = 300
+TIMEOUT_SECONDS = 300
 """Long enough for a local model on a laptop's processor."""
 
 
@@ -20,43 +24,49 @@ class Provider:
     key_names: tuple[str, ...] = ()
     extra: str | None = None
     package: str = "langchain_openai"
+    class_name: str = "ChatOpenAI"
     options: dict[str, Any] = field(default_factory=dict)
 
 
 # The SDKs' own retries are silent, so they are off and `guard` does the waiting.
 # No sampling option is set anywhere, because reasoning models refuse them.
-_COMMON = {"max_retries": 0, "timeout": REPLY_SECONDS}
+_COMMON = {"max_retries": 0, "timeout": TIMEOUT_SECONDS}
 
 PROVIDERS = {
     "openai": Provider(("OPENAI_API_KEY",), options={**_COMMON, "http_socket_options": ()}),
-    "azure_openai": Provider(("AZURE_OPENAI_API_KEY",), options=_COMMON),
-    "anthropic": Provider(("ANTHROPIC_API_KEY",), "anthropic", "langchain_anthropic", _COMMON),
-    "deepseek": Provider(("DEEPSEEK_API_KEY",), "deepseek", "langchain_deepseek", _COMMON),
+    "azure_openai": Provider(
+        ("AZURE_OPENAI_API_KEY",), class_name="AzureChatOpenAI", options=_COMMON
+    ),
+    "anthropic": Provider(
+        ("ANTHROPIC_API_KEY",), "anthropic", "langchain_anthropic", "ChatAnthropic", _COMMON
+    ),
+    "deepseek": Provider(
+        ("DEEPSEEK_API_KEY",), "deepseek", "langchain_deepseek", "ChatDeepSeek", _COMMON
+    ),
     "google_genai": Provider(
         ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
         "gemini",
         "langchain_google_genai",
+        "ChatGoogleGenerativeAI",
         # Here max_retries counts attempts, and the temperature has a default of its own.
         {**_COMMON, "max_retries": 1, "temperature": None},
     ),
     "openrouter": Provider(
-        ("OPENROUTER_API_KEY",),
-        "openrouter",
-        "langchain_openrouter",
-        {**_COMMON, "timeout": REPLY_SECONDS * 1000},  # milliseconds
+        ("OPENROUTER_API_KEY",), "openrouter", "langchain_openrouter", "ChatOpenRouter"
     ),
     "ollama": Provider(
         (),
         "ollama",
         "langchain_ollama",
+        "ChatOllama",
         # Ollama's default context of 4,096 tokens silently drops the start of a conversation.
-        {"num_ctx": 16384, "num_predict": 8192, "client_kwargs": {"timeout": REPLY_SECONDS}},
+        {"num_ctx": 16384, "num_predict": 8192, "client_kwargs": {"timeout": TIMEOUT_SECONDS}},
     ),
 }
 
 
 @dataclass(frozen=True)
-class Choice:
+class ModelConfig:
     """The real model that the settings name."""
 
     provider: str
@@ -78,7 +88,7 @@ class Choice:
         return text.replace(self.key, "[key]") if self.key and len(self.key) >= 8 else text
 
 
-def choose(settings: Settings) -> Choice:
+def read_config(settings: Settings) -> ModelConfig:
     provider, _, name = (part.strip() for part in settings.model.partition(":"))
     provider = provider.lower().replace("-", "_")
     if not name:
@@ -99,45 +109,61 @@ def choose(settings: Settings) -> Choice:
         raise WorkshopError("WORKSHOP_BASE_URL must start with http:// or https://.")
     # "localhost" tries IPv6 first, where local model servers do not listen.
     base_url = base_url and re.sub(r"(?<=[/@])localhost(?=[:/]|$)", "127.0.0.1", base_url, count=1)
-    return Choice(provider, name, base_url, key, key_name)
+    return ModelConfig(provider, name, base_url, key, key_name)
 
 
-def create(choice: Choice, settings: Settings) -> BaseChatModel:
-    from langchain.chat_models import init_chat_model
-
-    options = _options(choice, settings)
+def create(
+    config: ModelConfig, settings: Settings, subclass: Callable[[type], type]
+) -> BaseChatModel:
+    """Build the model as an instance of `subclass(its integration's class)`."""
+    options = {"model": config.name, **_options(config, settings)}
     try:
-        model: Any = init_chat_model(choice.name, model_provider=choice.provider, **options)
+        if known := PROVIDERS.get(config.provider):
+            base = getattr(import_module(known.package), known.class_name)
+            if config.provider == "deepseek":
+                base = patches.deepseek_for_thinking_mode(base)
+            return subclass(base)(**options)
+        base, build = patches.langchain_integration(config.provider)
+        return build(subclass(base), **options)
     except (ImportError, ValueError) as error:
         if "Unsupported" in str(error):
-            known = ", ".join(PROVIDERS)
-            raise WorkshopError(f"WORKSHOP_MODEL names no known provider. Use {known}.") from None
-        reason = choice.hide_key(" ".join(str(error).split("[type=")[0].split()))
-        raise WorkshopError(f"The model {choice} could not be set up. {reason}") from None
-    if choice.provider == "openrouter":
-        # With no retries asked for, its SDK falls back on retrying a 500 for an hour.
-        model.client.sdk_configuration.retry_config = None
-    return model
+            names = ", ".join(PROVIDERS)
+            raise WorkshopError(f"WORKSHOP_MODEL names no known provider. Use {names}.") from None
+        reason = config.hide_key(" ".join(str(error).split("[type=")[0].split()))
+        raise WorkshopError(f"The model {config} could not be set up. {reason}") from None
 
 
-def _options(choice: Choice, settings: Settings) -> dict[str, Any]:
-    known = PROVIDERS.get(choice.provider, Provider())
+def _options(config: ModelConfig, settings: Settings) -> dict[str, Any]:
+    known = PROVIDERS.get(config.provider, Provider())
     if not find_spec(known.package):
         raise WorkshopError(
-            f"The model {choice} needs an extra package. Run: uv sync --inexact --extra "
+            f"The model {config} needs an extra package. Run: uv sync --inexact --extra "
             f"{known.extra} (with pip: pip install {known.package.replace('_', '-')})"
         )
-    if known.key_names and not choice.key and not choice.base_url:
-        raise WorkshopError(f"The model {choice} needs a key. Set WORKSHOP_API_KEY in .env.")
+    if known.key_names and not config.key and not config.base_url:
+        raise WorkshopError(f"The model {config} needs a key. Set WORKSHOP_API_KEY in .env.")
     options = dict(known.options)
-    if choice.provider != "ollama" and (choice.key or known.key_names):
-        options["api_key"] = choice.key or "none"  # a local server needs none, but its client does
-    if choice.provider == "azure_openai":
-        if not choice.base_url:
+    if config.provider != "ollama" and (config.key or known.key_names):
+        options["api_key"] = config.key or "none"  # a local server needs none, but its client does
+    if config.provider == "azure_openai":
+        if not config.base_url:
             raise WorkshopError("Azure needs your resource's endpoint. Set WORKSHOP_BASE_URL.")
         version = settings.get("OPENAI_API_VERSION") or "2024-10-21"
-        options |= {"azure_endpoint": choice.base_url, "azure_deployment": choice.name}
+        options |= {"azure_endpoint": config.base_url, "azure_deployment": config.name}
         options["api_version"] = version
-    elif choice.base_url:
-        options["base_url"] = choice.base_url
+    elif config.base_url:
+        options["base_url"] = config.base_url
+    if config.provider == "openrouter":
+        from openrouter import OpenRouter
+
+        # The client that the integration would build retries a 500 for up to an hour.
+        options["client"] = OpenRouter(
+            api_key=options["api_key"],
+            server_url=config.base_url or settings.get("OPENROUTER_API_BASE"),
+            timeout_ms=TIMEOUT_SECONDS * 1000,
+            retry_config=None,
+        )
     return options
+
+
+__getattr__ = renamed_in(__name__)

@@ -10,7 +10,7 @@ from pathlib import Path
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
 
 from workshop.errors import WorkshopError, quoted
-from workshop.models.providers import Choice
+from workshop.models.providers import ModelConfig
 from workshop.models.reply import Call, Reply
 from workshop.models.request import BadRequest, Json, content_of, texts_from
 from workshop.models.transport import Responder
@@ -42,7 +42,7 @@ def _new_results(messages: list[Json]) -> list[str]:
 
 
 def record(
-    path: Path, model: Choice, messages: list[BaseMessage], tools: list[str], reply: AIMessage
+    path: Path, model: ModelConfig, messages: list[BaseMessage], tools: list[str], reply: AIMessage
 ) -> None:
     from filelock import FileLock
 

@@ -20,5 +20,5 @@ class Reply:
 
 
 def call(name: str, /, **args: Any) -> Call:
-    """A tool call for a script: `call("multiply", a=7, b=6)`."""
+    """A tool call for a scripted reply: `call("multiply", a=7, b=6)`."""
     return Call(name, args)

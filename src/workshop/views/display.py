@@ -81,6 +81,6 @@ def expect_error(*kinds: type[Exception]) -> Iterator[None]:
             raise
         title, detail = "It failed, as we meant it to:", describe(error)
     else:
-        title, detail = "No error now.", "If you have just mended the cell, that was the fix."
+        title, detail = "No error now.", "If you have just changed the cell, your change fixed it."
     html = panel(view.AMBER, f"<b>{title}</b>{text_block(detail, code=True)}")
     emit(html_view(f"{title}\n{detail}", html))

@@ -11,7 +11,7 @@ from workshop.models import practice
 from workshop.models.factory import in_process_model
 from workshop.models.reply import Reply
 from workshop.models.request import BadRequest, Json, content_of
-from workshop.models.scripts import Script, script_responder
+from workshop.models.scripted_replies import ScriptedReplies, scripted_responder
 
 
 class Wrong(Exception):
@@ -68,9 +68,9 @@ class WatchedModel:
 
     MAX_REQUESTS = 30
 
-    def __init__(self, script: Script | None = None, repeat: bool = False) -> None:
+    def __init__(self, script: ScriptedReplies | None = None, repeat: bool = False) -> None:
         self.requests: list[Json] = []
-        self._respond = practice.respond if script is None else script_responder(script, repeat)
+        self._respond = practice.respond if script is None else scripted_responder(script, repeat)
         self.model: BaseChatModel = in_process_model("scripted", self._watch)
 
     def _watch(self, request: Json) -> tuple[str, Reply]:

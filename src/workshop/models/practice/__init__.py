@@ -10,9 +10,9 @@ from langchain_core.utils.json_schema import dereference_refs
 
 from workshop.models.practice import react
 from workshop.models.practice.arguments import fill
-from workshop.models.practice.choice import Tool
 from workshop.models.practice.plan import Outcome, Plan
-from workshop.models.practice.steps import Unable, whole
+from workshop.models.practice.steps import UnsupportedStep, whole
+from workshop.models.practice.tool_choice import Tool
 from workshop.models.reply import Call, Reply
 from workshop.models.request import Json, content_of, texts_from, tool_results
 from workshop.settings import PRACTICE
@@ -77,7 +77,7 @@ def _fill_form(form: Tool, question: str, plan: Plan, as_call: bool) -> Reply:
     results = " ".join(f"“{outcome.result}”" for outcome in plan.outcomes)
     try:
         args = fill(form.schema, whole(results if plan.tools else question), frozenset())
-    except Unable as reason:
+    except UnsupportedStep as reason:
         return Reply(f"I could not fill {form.name}: {reason}. {ABOUT_ME}", refused=not as_call)
     return Reply(calls=(Call(form.name, args),)) if as_call else Reply(json.dumps(args))
 
@@ -93,6 +93,6 @@ def _answer(outcomes: list[Outcome]) -> str:
         else:
             result = outcome.result or "(nothing)"
             lines.append(f"{outcome.step} → {result}" if len(outcomes) > 1 else result)
-    if any(outcome.beyond_me for outcome in outcomes):
+    if any(outcome.unsupported for outcome in outcomes):
         lines.append(ABOUT_ME)
     return "\n".join(lines)

@@ -5,7 +5,7 @@ from collections.abc import Set
 from typing import Any
 
 from workshop.models.practice.arithmetic import to_number
-from workshop.models.practice.steps import NUMBER, SLOT, Step, Unable
+from workshop.models.practice.steps import NUMBER, SLOT, Step, UnsupportedStep
 from workshop.models.practice.words import FILLER, LINKS, OPENERS, VAGUE, concept
 from workshop.models.request import Json
 
@@ -27,7 +27,7 @@ def fill(schema: Json, step: Step, known: Set[str], join: bool = False) -> Json:
     """Arguments for `schema`. `known` are the words that name the action, not its input."""
     fields = {name: options(field) for name, field in schema.get("properties", {}).items()}
     required = schema.get("required", [])
-    source = _Source(step)
+    source = _ValueReader(step)
     args: Json = {}
     for name, field in fields.items():
         if (value := source.named(name, field)) is not None:
@@ -44,12 +44,12 @@ def fill(schema: Json, step: Step, known: Set[str], join: bool = False) -> Json:
         elif name in required and {"type": "null"} in fields[name].get("anyOf", []):
             args[name] = None
         elif name in required:
-            raise Unable(f"I found no value for {name}")
+            raise UnsupportedStep(f"I found no value for {name}")
     texts = [name for name in args if args[name] and _is_text(fields[name])]
     while join and texts and (more := source.take(rf"({SLOT}|{_NUMBER})")) is not None:
         args[texts[-1]] += f" and {more}"
     if (unused := source.take(rf"({SLOT}|{_NUMBER})")) is not None:
-        raise Unable(f"I found no place for {unused}")
+        raise UnsupportedStep(f"I found no place for {unused}")
     return {name: args[name] for name in fields if name in args}
 
 
@@ -57,7 +57,7 @@ def _is_text(field: Json) -> bool:
     return field.get("type", "string") == "string" and "enum" not in field
 
 
-class _Source:
+class _ValueReader:
     """A step's text, from which each value is taken once."""
 
     def __init__(self, step: Step) -> None:

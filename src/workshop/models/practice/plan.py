@@ -8,16 +8,16 @@ import ast
 import re
 from dataclasses import dataclass, field
 
-from workshop.models.practice import arithmetic, choice
-from workshop.models.practice.choice import Tool
-from workshop.models.practice.steps import NUMBER, REFERENCE, Step, Unable, split
+from workshop.models.practice import arithmetic, tool_choice
+from workshop.models.practice.steps import NUMBER, REFERENCE, Step, UnsupportedStep, split
+from workshop.models.practice.tool_choice import Tool
 from workshop.models.reply import Call
 from workshop.models.request import Json, Result
 
 _FAILURE = re.compile(r"(error|i could not|i cannot)\b", re.I)
 
 
-class _Failed(Exception):
+class _ToolFailed(Exception):
     """A tool reported an error."""
 
 
@@ -26,7 +26,7 @@ class Outcome:
     step: Step
     result: str | None = None
     problem: str | None = None
-    beyond_me: bool = False
+    unsupported: bool = False
 
 
 @dataclass
@@ -47,8 +47,11 @@ class Plan:
             outcome = Outcome(step)
             try:
                 outcome.result = self._do(step)
-            except (Unable, _Failed) as problem:
-                outcome.problem, outcome.beyond_me = str(problem), isinstance(problem, Unable)
+            except (UnsupportedStep, _ToolFailed) as problem:
+                outcome.problem, outcome.unsupported = (
+                    str(problem),
+                    isinstance(problem, UnsupportedStep),
+                )
             self.outcomes.append(outcome)
 
     def _do(self, step: Step) -> str | None:
@@ -62,17 +65,19 @@ class Plan:
             return self._calculate(expression, step)
         if remembered := self._small_talk(step):
             return remembered
-        return self._call(*choice.for_step(step, self.tools))
+        return self._call(*tool_choice.for_step(step, self.tools))
 
     def _referred_to(self, reference: re.Match[str]) -> list[str]:
         count = 2 if "both" in reference[0].lower() else len(self.outcomes) if reference[1] else 1
         meant = self.outcomes[-count:]
         if any(outcome.problem for outcome in meant):
-            raise _Failed("it needs a result that is missing")
+            raise _ToolFailed("it needs a result that is missing")
         if meant:
             return [outcome.result or "" for outcome in meant]
         if self.last_answer is None:
-            raise Unable(f'nothing earlier in this conversation tells me what "{reference[0]}" is')
+            raise UnsupportedStep(
+                f'nothing earlier in this conversation tells me what "{reference[0]}" is'
+            )
         return [self.last_answer.rpartition(" → ")[2]]
 
     def _small_talk(self, step: Step) -> str | None:
@@ -91,15 +96,17 @@ class Plan:
     def _calculate(self, expression: ast.BinOp, step: Step) -> str | None:
         nodes = [node for node in ast.walk(expression) if isinstance(node, ast.BinOp)]
         operations = [arithmetic.OPERATIONS[type(node.op)] for node in nodes]
-        found = {name: choice.for_operation(name, self.tools) for name in operations}
+        found = {name: tool_choice.for_operation(name, self.tools) for name in operations}
         tools = {name: tool for name, tool in found.items() if tool}
         if len(tools) == len(found):
             return self._evaluate(expression, tools)
-        if tool := choice.for_expression(operations, self.tools):
+        if tool := tool_choice.for_expression(operations, self.tools):
             text = str(step) if tool.takes_whole_steps else ast.unparse(expression)
             return self._call(tool, {str(tool.text_field): text})
         missing = " or ".join(name for name in found if name not in tools)
-        raise Unable(f"I have no tool for {missing}" if self.tools else choice.no_tool([]))
+        raise UnsupportedStep(
+            f"I have no tool for {missing}" if self.tools else tool_choice.no_tool([])
+        )
 
     def _evaluate(self, node: ast.expr, tools: dict[str, Tool]) -> str | None:
         if not isinstance(node, ast.BinOp):
@@ -111,7 +118,7 @@ class Plan:
         numbers = map(arithmetic.to_number, (left, right))
         result = self._call(tool, dict(zip(tool.required, numbers, strict=True)))
         if result is not None and not re.fullmatch(NUMBER, result.strip()):
-            raise _Failed(f"{tool.name} gave no number: {result}")
+            raise _ToolFailed(f"{tool.name} gave no number: {result}")
         return result and str(arithmetic.to_number(result.strip()))
 
     def _call(self, tool: Tool, args: Json) -> str | None:
@@ -120,7 +127,7 @@ class Plan:
             if result.call == wanted:
                 self.unread.remove(result)
                 if _FAILURE.match(result.text):
-                    raise _Failed(result.text)
+                    raise _ToolFailed(result.text)
                 return result.text
         # A tool that changes things runs alone, so that other steps see before or after it.
         self._paused = tool.changes_things

@@ -3,7 +3,7 @@
 import json
 import re
 
-from workshop.models.practice.choice import Tool
+from workshop.models.practice.tool_choice import Tool
 from workshop.models.reply import Call, Reply
 from workshop.models.request import Json, Result, content_of, parse_arguments
 

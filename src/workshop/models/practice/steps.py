@@ -28,7 +28,7 @@ REFERENCE = re.compile(
 _BARE_VALUE = re.compile(rf"(?:{NUMBER}|{SLOT}|{_ONE}|[^\W\d]+)(?: together)?", re.I)
 
 
-class Unable(Exception):
+class UnsupportedStep(Exception):
     """The step is outside the grammar, or no tool fits it."""
 
 

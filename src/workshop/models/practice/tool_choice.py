@@ -6,7 +6,7 @@ from functools import cached_property
 
 from workshop.models.practice.arguments import fill, is_number, options
 from workshop.models.practice.arithmetic import OPERATIONS
-from workshop.models.practice.steps import Step, Unable
+from workshop.models.practice.steps import Step, UnsupportedStep
 from workshop.models.practice.words import (
     CHANGES,
     FILLER,
@@ -94,9 +94,9 @@ def for_step(step: Step, tools: list[Tool]) -> tuple[Tool, Json]:
             return tool, {str(tool.text_field): str(step)}
         try:
             return tool, fill(tool.schema, step, set(tool.words), join=tool.changes_things)
-        except Unable as reason:
+        except UnsupportedStep as reason:
             reasons.append(f"{tool.name} looks right, but {reason}")
-    raise Unable(reasons[0] if reasons else no_tool(tools))
+    raise UnsupportedStep(reasons[0] if reasons else no_tool(tools))
 
 
 def no_tool(tools: list[Tool]) -> str:

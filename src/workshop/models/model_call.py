@@ -13,9 +13,15 @@ from langchain_core.messages import (
 )
 
 from workshop.models import recording
-from workshop.models.failures import ModelFailure, cut_short, explain, fault_in, server_message
+from workshop.models.failures import (
+    ModelCallError,
+    explain,
+    incomplete_reply,
+    reply_error,
+    server_message,
+)
 from workshop.models.message_text import signature, text_of
-from workshop.models.providers import Choice
+from workshop.models.providers import ModelConfig
 from workshop.models.request import BadRequest, validate
 from workshop.notices import notice, tip
 from workshop.tracing import attributes, spans
@@ -26,67 +32,69 @@ _FINISH_SIGNALS = ("finish_reason", "stop_reason", "done_reason", "status")
 
 
 @dataclass(frozen=True)
-class Source:
-    """Who answers: a real model, or with no `choice`, one in this process."""
+class Backend:
+    """What answers a call: a real model or, with no `config`, a function in this process."""
 
     label: str
-    choice: Choice | None = None
+    config: ModelConfig | None = None
     record_to: Path | None = None
 
 
-class Exchange:
+class ModelCall:
     def __init__(
-        self, source: Source, messages: list[BaseMessage], options: dict[str, Any]
+        self, backend: Backend, messages: list[BaseMessage], options: dict[str, Any]
     ) -> None:
-        self.source = source
+        self.backend = backend
         self.messages = [_with_plain_result(message) for message in messages]
         self.tools = _tool_names(options.get("tools") or [])
         self._failures = 0
         self._waited = 0.0
-        if source.choice:
+        if backend.config:
             try:  # some servers would accept a broken history and answer nonsense
                 validate({"messages": convert_to_openai_messages(self.messages)})
             except BadRequest as error:
-                raise ModelFailure(str(error), "") from None
-        self.span = spans.begin(source.label, "model")
+                raise ModelCallError(str(error), "") from None
+        self.span = spans.begin(backend.label, "model")
         if self.span.is_recording():
             self.span.set_attribute(attributes.INPUT, spans.as_text(_latest(self.messages)))
 
-    def pause_after(self, error: Exception, can_repeat: bool = True) -> float:
+    def retry_delay(self, error: Exception, can_retry: bool = True) -> float:
         """How long to wait before the next attempt. Raises the explanation if there is none."""
-        if self.source.choice is None:
+        if self.backend.config is None:
             if getattr(error, "status_code", None) != 400:
                 raise error
-            raise ModelFailure(server_message(error), "") from None
-        failure = explain(error, self.source.choice)
+            raise ModelCallError(server_message(error), "") from None
+        failure = explain(error, self.backend.config)
         self._failures += 1
         # Jitter, so that a class on one key does not come back all at once.
         backoff = 2 ** (self._failures - 1) * random.uniform(1, 1.5)
         wait = backoff if failure.wait is None else failure.wait
         self._waited += wait
-        if not can_repeat or self._failures > failure.retries or self._waited > MAX_WAIT_SECONDS:
+        if not can_retry or self._failures > failure.retries or self._waited > MAX_WAIT_SECONDS:
             raise failure from None
         notice(f"{failure.what} Trying again" + (f" in {wait:.0f} s." if wait else "."))
         return wait
 
     def accept(self, generation: Any, streamed: bool) -> None:
         """Check, record and trace a reply. Raises if it cannot be used."""
-        choice = self.source.choice
+        config = self.backend.config
         if generation is None:
-            raise cut_short(choice) if choice else ModelFailure("The stream was empty.", "")
+            raise (
+                incomplete_reply(config) if config else ModelCallError("The stream was empty.", "")
+            )
         reply: AIMessage = generation.message
-        if choice:
+        if config:
             details = {**reply.response_metadata, **(generation.generation_info or {})}
-            streamed = streamed or choice.provider == "ollama"  # which streams in any case
+            streamed = streamed or config.provider == "ollama"  # which streams in any case
             if streamed and not any(details.get(signal) for signal in _FINISH_SIGNALS):
-                raise cut_short(choice)
-            if fault := fault_in(reply, self.tools, choice):
+                raise incomplete_reply(config)
+            if fault := reply_error(reply, self.tools, config):
                 raise fault
-            if self.source.record_to:
-                recording.record(self.source.record_to, choice, self.messages, self.tools, reply)
+            if self.backend.record_to:
+                recording.record(self.backend.record_to, config, self.messages, self.tools, reply)
             if self.tools and not reply.tool_calls and self.messages[-1].type == "human":
                 tip(
-                    f"{choice} answered without using any of its tools, so nothing checked that "
+                    f"{config} answered without using any of its tools, so nothing checked that "
                     "answer. If this keeps happening, run `workshop doctor`."
                 )
         if self.span.is_recording():

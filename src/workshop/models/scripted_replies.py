@@ -6,7 +6,6 @@ from workshop.models import practice
 from workshop.models.reply import Call, Reply
 from workshop.models.request import BadRequest, Json, content_of, tool_results
 from workshop.models.transport import Responder
-from workshop.moved import renamed_in
 
 SCRIPTED = "scripted"
 
@@ -14,13 +13,13 @@ Fixed = str | Call | Sequence[Call]
 ScriptedTurn = Fixed | Callable[[list[str]], Fixed]
 """Text, one or more tool calls, or a function that makes either from the results so far."""
 
-Script = Sequence[ScriptedTurn] | Mapping[str, Sequence[ScriptedTurn]]
+ScriptedReplies = Sequence[ScriptedTurn] | Mapping[str, Sequence[ScriptedTurn]]
 """The turns of any conversation, or turns by question: other questions go to the practice model."""
 
 
-def script_responder(script: Script, repeat: bool = False) -> Responder:
+def scripted_responder(script: ScriptedReplies, repeat: bool = False) -> Responder:
     if isinstance(script, str):
-        raise TypeError("A script is a list of turns. Put square brackets around this one.")
+        raise TypeError("Scripted replies are a list. Put square brackets around this one.")
 
     def respond(request: Json) -> tuple[str, Reply]:
         messages = request["messages"]
@@ -36,7 +35,7 @@ def script_responder(script: Script, repeat: bool = False) -> Responder:
 
 
 def _next_reply(turns: Sequence[ScriptedTurn], messages: list[Json], repeat: bool) -> Reply:
-    # The place in the script comes from the history, so that a cell can be run again.
+    # The position in the list comes from the history, so that a cell can be run again.
     position = sum(message["role"] == "assistant" for message in messages)
     if not turns or (position >= len(turns) and not repeat):
         raise BadRequest(f"The script has {len(turns)} turn(s), and was asked for one more.")
@@ -46,6 +45,3 @@ def _next_reply(turns: Sequence[ScriptedTurn], messages: list[Json], repeat: boo
     if isinstance(turn, str):
         return Reply(turn)
     return Reply(calls=(turn,) if isinstance(turn, Call) else tuple(turn))
-
-
-__getattr__ = renamed_in(__name__)
