@@ -12,7 +12,7 @@ from workshop.models.calls import ToolUse
 
 @dataclass
 class Answer:
-    """How a task ended, wherever the remote agent chose to put its words."""
+    """How a task ended, with its text from the artifacts, the status or a bare message."""
 
     state: str = "unknown"
     text: str = ""

@@ -1,10 +1,12 @@
-"""The finished A2A client of module 06: discover once, ask often, offer as a tool."""
+"""The A2A client: fetch an agent's card once, send it tasks, or use it as a tool."""
 
 import asyncio
 import os
 import re
+import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -14,7 +16,14 @@ from urllib.parse import urlsplit
 import httpx
 from a2a.client import A2ACardResolver, Client, ClientCallContext, ClientConfig, create_client
 from a2a.helpers import new_text_message
-from a2a.types import AgentCard, Role, SendMessageRequest, StreamResponse, TaskState
+from a2a.types import (
+    AgentCard,
+    CancelTaskRequest,
+    Role,
+    SendMessageRequest,
+    StreamResponse,
+    TaskState,
+)
 from a2a.utils.errors import A2AError
 from google.protobuf.json_format import MessageToDict
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
@@ -31,6 +40,9 @@ from workshop.tracing.tool_spans import remote_call
 
 TIMEOUT_SECONDS = 600
 """The SDK's own limit is 5 seconds, less than a real model often takes."""
+
+CANCEL_SECONDS = 5
+"""How long a caller that was cancelled waits for the remote agent to cancel its task too."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,24 +64,30 @@ class RemoteAgent:
     ) -> Answer:
         """Send a task, or with `task_id` an answer to the agent's question, and await the end.
 
-        `on_status` is called, on the caller's own loop, with what the agent says while it works.
+        `on_status` is called, on the caller's own loop, with each status message of the agent's.
+        Cancelling the caller cancels the remote task, if the agent streams.
         """
         loop, variables = asyncio.get_running_loop(), copy_context()
 
-        def heard(line: str) -> None:
+        def report(line: str) -> None:
             if on_status:
                 loop.call_soon_threadsafe(on_status, line, context=variables)
 
         request = SendMessageRequest(
             message=new_text_message(text, None, context_id, task_id, Role.ROLE_USER)
         )
+        ended = threading.Event()
         with remote_call(self.tool_name, "A2A", {"task": text}) as span:
             try:
-                events = await in_background(self._send(request, heard))
+                events = await in_background(self._send(request, report, ended))
+            except asyncio.CancelledError:
+                # In a thread, which `asyncio.run` waits for even after Ctrl+C.
+                await asyncio.to_thread(ended.wait, CANCEL_SECONDS)
+                raise
             except (A2AError, httpx.HTTPError) as error:
-                trouble = f"The {self.card.name} agent {_trouble(error)}."
-                spans.set_output(span, trouble, failed=True)
-                raise WorkshopError(trouble) from error
+                problem = f"The {self.card.name} agent {_describe_failure(error)}."
+                spans.set_output(span, problem, failed=True)
+                raise WorkshopError(problem) from error
             answer = read_answer(events)
             method = "SendStreamingMessage" if self.card.capabilities.streaming else "SendMessage"
             spans.set_wire(
@@ -79,22 +97,47 @@ class RemoteAgent:
             return answer
 
     async def _send(
-        self, request: SendMessageRequest, heard: Callable[[str], None]
+        self, request: SendMessageRequest, report: Callable[[str], None], ended: threading.Event
     ) -> list[StreamResponse]:
         context = ClientCallContext(service_parameters={**self._headers, **_trace_headers()})
-        deadline = time.monotonic() + float(os.environ.get(RESTART_VARIABLE, 0))
         events: list[StreamResponse] = []
+        reading = asyncio.create_task(self._read_into(events, request, context, report))
+        try:
+            await asyncio.shield(reading)
+            return events
+        except asyncio.CancelledError:
+            with suppress(A2AError, httpx.HTTPError, TimeoutError):
+                async with asyncio.timeout(CANCEL_SECONDS):
+                    # The task's id comes in a stream's first event, which may still be on its way.
+                    while self.card.capabilities.streaming and not (events or reading.done()):
+                        await asyncio.sleep(0.02)
+                    if task_id := read_answer(events).task_id or request.message.task_id:
+                        cancel = CancelTaskRequest(id=task_id)
+                        await self._client.cancel_task(cancel, context=context)
+            raise
+        finally:
+            reading.cancel()
+            ended.set()
+
+    async def _read_into(
+        self,
+        events: list[StreamResponse],
+        request: SendMessageRequest,
+        context: ClientCallContext,
+        report: Callable[[str], None],
+    ) -> None:
+        deadline = time.monotonic() + float(os.environ.get(RESTART_VARIABLE, 0))
         while True:
             try:
                 async for event in self._client.send_message(request, context=context):
                     status = event.status_update.status
-                    said = text_in(status.message.parts)
+                    text = text_in(status.message.parts)
                     if "notice" in event.status_update.metadata:
-                        notice(f"In the {self.card.name} agent: {said}")
-                    elif said and status.state == TaskState.TASK_STATE_WORKING:
-                        heard(said)
+                        notice(f"In the {self.card.name} agent: {text}")
+                    elif text and status.state == TaskState.TASK_STATE_WORKING:
+                        report(text)
                     events.append(event)
-                return events
+                return
             except A2AError as error:
                 # A stream's first event comes before any work, so without one nothing was done.
                 unstarted = self.card.capabilities.streaming and not events
@@ -151,7 +194,7 @@ async def _connect(url: str, headers: dict[str, str]) -> RemoteAgent:
     except (A2AError, httpx.InvalidURL) as error:
         raise WorkshopError(f"No A2A agent answers at {url}. Is it running?") from error
     if headers and any(
-        urlsplit(way.url)[:2] != urlsplit(url)[:2] for way in card.supported_interfaces
+        urlsplit(entry.url)[:2] != urlsplit(url)[:2] for entry in card.supported_interfaces
     ):
         raise WorkshopError(
             f"The card at {url} names another address, so the token was not sent there. "
@@ -177,7 +220,7 @@ def _trace_headers() -> dict[str, str]:
     return headers
 
 
-def _trouble(error: Exception) -> str:
+def _describe_failure(error: Exception) -> str:
     cause = error.__cause__ or error
     if isinstance(cause, httpx.TransportError):
         return "did not answer"

@@ -1,4 +1,4 @@
-"""The finished A2A executor of module 06: any LangGraph agent, served as tasks and artifacts."""
+"""The A2A executor that runs a LangGraph agent for each task."""
 
 import asyncio
 import json
@@ -62,12 +62,12 @@ class GraphExecutor(TaskExecutor):
         reported: int | None = None
         questions = None
         async for state in self.agent.astream(given, config, stream_mode="values"):
-            # The stream is read to its end, so that the pause is saved before anyone hears of it.
+            # The stream is read to its end, so that the pause is saved before it is reported.
             if questions := state.get("__interrupt__"):
                 continue
             messages = state["messages"]
             uses = tool_uses(messages, self.name)
-            # The first state holds the conversation's earlier tasks, whose calls are not news.
+            # The first state holds the conversation's earlier tasks, whose calls were reported.
             for use in uses[reported:] if reported is not None else []:
                 await task.update_status(
                     TaskState.TASK_STATE_WORKING,

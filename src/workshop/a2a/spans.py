@@ -12,7 +12,7 @@ from opentelemetry.trace import Span
 from workshop.tracing import spans
 from workshop.tracing.tool_spans import trace_tools
 
-_GOING = (TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING)
+_RUNNING = (TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING)
 _FAILED = (TaskState.TASK_STATE_FAILED, TaskState.TASK_STATE_REJECTED)
 
 
@@ -54,9 +54,9 @@ class _EndingSpan(EventQueue):
             self.delivered.append(get_artifact_text(event.artifact))
         elif isinstance(event, Message):
             await self._end(get_message_text(event), failed=False)
-        elif event.status.state not in _GOING:
-            said = "\n".join(self.delivered) or get_message_text(event.status.message)
-            await self._end(said, failed=event.status.state in _FAILED)
+        elif event.status.state not in _RUNNING:
+            text = "\n".join(self.delivered) or get_message_text(event.status.message)
+            await self._end(text, failed=event.status.state in _FAILED)
         await self.inner.enqueue_event(event)
 
     async def _end(self, output: str, failed: bool) -> None:

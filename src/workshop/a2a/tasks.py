@@ -1,4 +1,4 @@
-"""What every A2A executor does with a task, whatever works behind it."""
+"""The base class of A2A executors: creating a task, and cancelling it."""
 
 from a2a.helpers import new_task, new_text_part
 from a2a.server.agent_execution import AgentExecutor, RequestContext

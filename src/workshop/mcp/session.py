@@ -1,7 +1,9 @@
-"""MCP connections that are opened once and held."""
+"""Persistent MCP sessions: opened once, and kept open across notebook cells."""
 
 import asyncio
+import shutil
 import sys
+import sysconfig
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _OWN_PYTHON = ("python", "python3", sys.executable)
+_INSTALLED_PROGRAMS = sysconfig.get_path("scripts")
 
 
 def stdio(script: Path | str, *args: str) -> "StdioConnection":
@@ -163,7 +166,7 @@ class PersistentSession:
             command = launch.command(Path(config.get("cwd") or "") / command[1], command[2:])
             env = launch.environment({**(env or {}), MCP_SERVER_VARIABLE: "1"})
         server = StdioServerParameters(
-            command=command[0], args=command[1:], env=env, cwd=config.get("cwd")
+            command=_find_program(command[0]), args=command[1:], env=env, cwd=config.get("cwd")
         )
         self._log = launch.new_log(self.name)
         with self._log.open("a", encoding="utf-8") as log:
@@ -185,6 +188,11 @@ class PersistentSession:
         return WorkshopError(f"The MCP server {self.name!r} {what}{reason}")
 
 
+def _find_program(name: str) -> str:
+    """A server that was installed with the course is found even if its folder is not on PATH."""
+    return name if shutil.which(name) else shutil.which(name, path=_INSTALLED_PROGRAMS) or name
+
+
 def _as_json(result: CallToolResult) -> dict[str, Any]:
     return result.model_dump(mode="json", by_alias=True, exclude_none=True)
 
@@ -195,7 +203,7 @@ _held: dict[str, PersistentSession] = {}
 async def hold(client: "MultiServerMCPClient", name: str) -> ClientSession:
     """Connect to one of the client's servers and stay connected.
 
-    Holding a name again restarts its server, and tools loaded earlier follow it.
+    Holding a name again restarts its server, and tools loaded earlier then use the new one.
     """
     if name not in client.connections:
         raise WorkshopError(f"The client has no server {name!r}, only {list(client.connections)}.")

@@ -1,6 +1,6 @@
-"""How spans get back to whoever is watching, with no collector: a folder for each trace.
+"""Collecting spans from several processes through files, with a folder for each trace.
 
-The watcher makes the folder and removes it. Each process adds lines to a file of its own there,
+`trace()` makes the folder and removes it. Each process adds lines to a file of its own there,
 and writes nothing if there is no folder.
 """
 

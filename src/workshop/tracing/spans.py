@@ -45,7 +45,7 @@ def _files() -> Any:
 
 
 def turn_into_call(span: Span, name: str, protocol: str) -> None:
-    """A running tool has turned out to be a call to another process. Live views see it at once."""
+    """Mark a running tool's span as a call to another process, and update live views."""
     span.set_attributes({KIND: "call", PROTOCOL: protocol, **conventional(name, "call", protocol)})
     _files().write(span)
 
@@ -75,12 +75,12 @@ def _tracer() -> trace.Tracer:
 def begin(
     name: str, kind: str, protocol: str = "", given: Any = None, parent: Context | None = None
 ) -> Span:
-    """Start a span, or give a blank one if nobody is watching.
+    """Start a span, or return a non-recording one if no trace is open.
 
     `kind` is "run", "model", "tool", "call" (to another process) or "server" (its other end).
     """
-    watched = trace.get_current_span(parent).get_span_context().trace_flags.sampled
-    if not (watched or kind == "run" or exporting()):
+    sampled = trace.get_current_span(parent).get_span_context().trace_flags.sampled
+    if not (sampled or kind == "run" or exporting()):
         return trace.INVALID_SPAN
     attributes = {KIND: kind, PROTOCOL: protocol, PROCESS: process_name(), INPUT: as_text(given)}
     attributes |= conventional(name, kind, protocol)
@@ -99,8 +99,8 @@ def running(span: Span, current: bool = True) -> Iterator[Span]:
     except BaseException as error:
         # LangGraph pauses for approval by raising, and a reader may leave a stream early.
         if type(error).__name__ not in ("GraphInterrupt", "GeneratorExit"):
-            said = describe(error) if isinstance(error, Exception) else "Interrupted."
-            set_output(span, said, failed=True)
+            text = describe(error) if isinstance(error, Exception) else "Interrupted."
+            set_output(span, text, failed=True)
         raise
     finally:
         if span.is_recording():
@@ -115,7 +115,7 @@ def set_output(span: Span, output: Any, failed: bool = False) -> None:
 
 
 def set_wire(span: Span, method: str, messages: Callable[[], tuple[Any, list[Any]]]) -> None:
-    """Keep a JSON-RPC request's params and each result. They are built only if watched."""
+    """Keep a JSON-RPC request's params and each result. They are built only while tracing."""
     if span.is_recording():
         params, results = messages()
         wire = json.dumps([{"method": method, "params": params}, *({"result": r} for r in results)])

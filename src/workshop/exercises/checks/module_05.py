@@ -44,7 +44,7 @@ async def math_server(script: Path) -> None:
         require(failed, f"divide(1, 0) gave {text!r} as a good result. Raise ValueError instead.")
         require(
             not text.endswith(": division by zero"),
-            "divide(1, 0) fails with Python's own words. Raise a ValueError that says what to change.",
+            "divide(1, 0) fails with Python's default message. Raise a ValueError that explains it.",
         )
 
 
@@ -125,7 +125,7 @@ async def call_for_text(attempt: Callable[..., Any]) -> None:
     try:
         await attempt(session, "fail", {"say": ["out of paper"]})
     except RuntimeError as error:
-        require("out of paper" in str(error), "Put the server's own words in the RuntimeError.")
+        require("out of paper" in str(error), "Put the server's error text in the RuntimeError.")
     else:
         raise Wrong("The result had isError set, and your function treated it as a success.")
 
