@@ -15,7 +15,7 @@ from langchain_core.tools import BaseTool
 from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.tools import load_mcp_tools
 
-from workshop import chat_model, connect, hold, script, stdio
+from workshop import RepeatedCallGuard, chat_model, connect, hold, script, stdio
 
 
 async def notes_tools() -> list[BaseTool]:
@@ -48,7 +48,8 @@ def build_orchestrator(
     """One agent with one flat list of tools, the delegation prompt and a step limit."""
     # BEGIN SOLUTION
     prompt = delegation_prompt(specialists)
-    agent = create_agent(model, [*own_tools, *specialists], system_prompt=prompt)
+    tools = [*own_tools, *specialists]
+    agent = create_agent(model, tools, system_prompt=prompt, middleware=[RepeatedCallGuard()])
     return agent.with_config(recursion_limit=40)
     # END SOLUTION
 

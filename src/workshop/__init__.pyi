@@ -10,6 +10,7 @@ from .mcp.session import hold as hold
 from .mcp.session import stdio as stdio
 from .models.factory import chat_model as chat_model
 from .models.factory import scripted as scripted
+from .models.repeated_calls import RepeatedCallGuard as RepeatedCallGuard
 from .models.reply import call as call
 from .paths import script as script
 from .processes.loading import load_script as load_script

@@ -8,6 +8,7 @@ from workshop import patches
 from workshop.environment import prepare_environment
 from workshop.errors import describe
 from workshop.exercises.capstones import require_capstone
+from workshop.models.local import shared_server
 from workshop.notices import notice, print_notices
 from workshop.processes.child import collect_garbage_less_often
 from workshop.processes.launch import new_log
@@ -41,6 +42,7 @@ def setup(capstone: str | None = None) -> None:
         InteractiveShell.instance().set_custom_exc((RuntimeError,), _shorten)
     for problem in settings_problems(settings := read_settings()):
         notice(problem)
+    shared_server.prepare(settings)
     model = settings.model
     if model == PRACTICE:
         model = "the practice model, a small program and not an LLM. No key or network is needed"

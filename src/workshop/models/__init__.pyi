@@ -6,6 +6,7 @@ from .factory import in_process_model as in_process_model
 from .factory import scripted as scripted
 from .message_text import signature as signature
 from .message_text import text_of as text_of
+from .repeated_calls import RepeatedCallGuard as RepeatedCallGuard
 from .reply import Call as Call
 from .reply import Reply as Reply
 from .reply import call as call

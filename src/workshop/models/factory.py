@@ -8,6 +8,8 @@ from pydantic import SecretStr
 from workshop.environment import prepare_environment
 from workshop.models import practice, providers
 from workshop.models.guard import guarded_subclass
+from workshop.models.local import files, shared_server
+from workshop.models.local.client import client_options
 from workshop.models.model_call import Backend
 from workshop.models.providers import ModelConfig
 from workshop.models.recording import REPLAY, replay_responder
@@ -25,15 +27,23 @@ def chat_model(script: ScriptedReplies | None = None) -> BaseChatModel:
     if settings.model.startswith(f"{REPLAY}:"):
         path = settings.path(settings.model.partition(":")[2].strip())
         return in_process_model(REPLAY, replay_responder(path))
+    if shared_server.prepare(settings):
+        config = ModelConfig(files.LOCAL, files.model_file(settings).stem, None, None, "")
+        model = guarded_subclass(ChatOpenAI, _backend(config, settings))
+        return model(model=config.name, **client_options(settings))
     return provider_model(providers.read_config(settings), settings)
 
 
 def provider_model(config: ModelConfig, settings: Settings) -> BaseChatModel:
     """A real model, with retries, tracing and, if the settings ask for it, recording."""
     prepare_environment()
-    record_to = settings.get("WORKSHOP_RECORD")
-    backend = Backend(str(config), config, settings.path(record_to) if record_to else None)
+    backend = _backend(config, settings)
     return providers.create(config, settings, lambda base: guarded_subclass(base, backend))
+
+
+def _backend(config: ModelConfig, settings: Settings) -> Backend:
+    record_to = settings.get("WORKSHOP_RECORD")
+    return Backend(str(config), config, settings.path(record_to) if record_to else None)
 
 
 def scripted(script: ScriptedReplies, *, repeat: bool = False) -> BaseChatModel:

@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import os
 import re
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
@@ -74,6 +75,11 @@ class Server:
 
 
 _servers: dict[str, Server] = {}
+
+
+def started_as_server() -> bool:
+    """Whether `start` made this process, so that its output goes to a log."""
+    return PORT_VARIABLE in os.environ
 
 
 def spawn(

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workshop.environment import prepare_environment
+from workshop.models.local import shared_server
 from workshop.paths import MINE_VARIABLE, course_folder, script
 from workshop.processes.servers import RESTART_VARIABLE, Server, keep_running, spawn, stop_servers
 from workshop.settings import read_settings
@@ -62,6 +63,7 @@ def _remote_specialists() -> dict[str, str]:
 @contextmanager
 def _local_specialists() -> Iterator[dict[str, Server]]:
     prepare_environment()
+    shared_server.prepare(read_settings())
     names = {name: path for name, path in SPECIALISTS.items() if name not in _remote_specialists()}
     if OWN_SPECIALIST in os.environ.get(MINE_VARIABLE, ""):
         names["mine"] = OWN_SPECIALIST

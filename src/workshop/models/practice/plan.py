@@ -38,6 +38,7 @@ class Plan:
     calls: list[Call] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
     _paused: bool = False
+    _calculated: dict[str, str | None] = field(default_factory=dict)
 
     def follow(self, request: str) -> None:
         """Fill `outcomes`, and `calls` with whatever can be asked for now."""
@@ -116,7 +117,10 @@ class Plan:
             return None
         tool = tools[arithmetic.OPERATIONS[type(node.op)]]
         numbers = map(arithmetic.to_number, (left, right))
-        result = self._call(tool, dict(zip(tool.required, numbers, strict=True)))
+        # A sum that comes up twice is asked for once, since agents refuse a repeated call.
+        if (key := f"{tool.name} {left} {right}") not in self._calculated:
+            self._calculated[key] = self._call(tool, dict(zip(tool.required, numbers, strict=True)))
+        result = self._calculated[key]
         if result is not None and not re.fullmatch(NUMBER, result.strip()):
             raise _ToolFailed(f"{tool.name} gave no number: {result}")
         return result and str(arithmetic.to_number(result.strip()))

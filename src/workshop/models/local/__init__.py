@@ -1,0 +1,1 @@
+"""`WORKSHOP_MODEL=local`: a real model on this computer, served by llama.cpp."""

@@ -1,0 +1,64 @@
+"""The model server's process: `python -m workshop.models.local.server FILE FOLDER THREADS`.
+
+It writes its address into FOLDER, and ends when none of the processes listed there is running.
+"""
+
+import json
+import os
+import secrets
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+import psutil
+import xllamacpp
+
+from workshop.models.local.files import header
+from workshop.models.local.users import has_users
+from workshop.processes.ports import LOOPBACK
+
+CONTEXT_TOKENS = 8192
+MAX_REPLY_TOKENS = 1024
+PROMPT_CACHE_MIB = 400
+
+
+def parameters(file: Path, threads: int) -> Any:
+    params = xllamacpp.CommonParams()
+    params.model.path = str(file)
+    params.hostnames, params.port, params.ui = [LOOPBACK], 0, False
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    params.n_ctx, params.n_predict = CONTEXT_TOKENS, MAX_REPLY_TOKENS
+    params.sampling.temp = 0
+    # One request at a time. The agents take turns, and each finds its prefix in the prompt cache.
+    params.n_parallel, params.cache_ram_mib = 1, PROMPT_CACHE_MIB
+    params.cache_prompt = os.environ.get("WORKSHOP_PROMPT_CACHE") != "off"  # for the benchmark
+    params.enable_reasoning = 0
+    params.default_template_kwargs = {"enable_thinking": "false"}
+    if b"smollm3" in header(file):
+        params.chat_template = Path(__file__).with_name("smollm3.jinja").read_text("utf-8")
+    return params
+
+
+def _end_when_unused(folder: Path) -> None:
+    while has_users(folder):
+        time.sleep(0.5)
+    os._exit(0)  # a normal exit would wait for the reply that is being written
+
+
+def main(file: Path, folder: Path, threads: int) -> None:
+    watcher = threading.Thread(target=_end_when_unused, args=(folder,), daemon=True)
+    watcher.start()
+    params, key = parameters(file, threads), secrets.token_urlsafe()
+    params.api_keys = [key]  # other users and web pages can reach loopback too
+    server = xllamacpp.Server(params)
+    started = psutil.Process().create_time()
+    address = {"url": server.listening_address, "key": key, "pid": os.getpid(), "started": started}
+    (folder / "address.new").write_text(json.dumps(address))
+    (folder / "address.new").replace(folder / "address.json")
+    watcher.join()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]))
