@@ -48,13 +48,18 @@ def act(name: str, args: dict) -> object:
 
 def react(model: BaseChatModel, question: str, act: Callable = act, say: Callable = print) -> str:
     messages = opening(question, TOOLS)
+    done = []
     for _ in range(MAX_TURNS):
         say(text := model.invoke(messages).text)
         try:
             action = parse_reply(text)
             if "answer" in action:
                 return action["answer"]
-            result = act(action["tool"], action["args"])
+            if action in done:
+                result = "Error: you already did that. Use its result, or try something else."
+            else:
+                done.append(action)
+                result = act(action["tool"], action["args"])
         except Exception as error:
             result = f"Error: {error!r}. Keep to the format, and to the tools {', '.join(TOOLS)}."
         say(observation := f"Observation: {result}")

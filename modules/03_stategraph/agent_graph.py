@@ -10,7 +10,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
 
-from workshop import chat_model, show
+from workshop import RepeatedCallGuard, chat_model, show
 
 
 def build_graph(
@@ -21,9 +21,13 @@ def build_graph(
     def call_model(state: MessagesState) -> dict:
         return {"messages": [model.bind_tools(tools).invoke(state["messages"])]}
 
+    guard = RepeatedCallGuard()  # module 02's `act_once`, ready-made
+    run_tools = ToolNode(
+        tools, wrap_tool_call=guard.wrap_tool_call, awrap_tool_call=guard.awrap_tool_call
+    )
     builder = StateGraph(MessagesState)
     builder.add_node("model", call_model)
-    builder.add_node("tools", ToolNode(tools))
+    builder.add_node("tools", run_tools)
     builder.add_edge(START, "model")
     builder.add_conditional_edges("model", tools_condition)
     builder.add_edge("tools", "model")

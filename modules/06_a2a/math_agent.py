@@ -6,7 +6,7 @@ from langchain_core.runnables import Runnable
 from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.tools import load_mcp_tools
 
-from workshop import agent_card, chat_model, hold, script, serve_agent, stdio
+from workshop import RepeatedCallGuard, agent_card, chat_model, hold, script, serve_agent, stdio
 
 CARD = agent_card(
     name="math",
@@ -27,7 +27,10 @@ async def build_agent() -> Runnable:
     client = MultiServerMCPClient({"math": stdio(script("05_mcp/math_server.py"))})
     tools = await load_mcp_tools(await hold(client, "math"))
     prompt = "Use your tools for every calculation. Answer with the result alone."
-    return create_agent(chat_model(), tools, system_prompt=prompt).with_config(recursion_limit=40)
+    agent = create_agent(
+        chat_model(), tools, system_prompt=prompt, middleware=[RepeatedCallGuard()]
+    )
+    return agent.with_config(recursion_limit=40)
 
 
 if __name__ == "__main__":

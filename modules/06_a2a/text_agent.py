@@ -6,7 +6,7 @@ from langchain_core.runnables import Runnable
 from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.tools import load_mcp_tools
 
-from workshop import agent_card, chat_model, hold, script, serve_agent, stdio
+from workshop import RepeatedCallGuard, agent_card, chat_model, hold, script, serve_agent, stdio
 
 
 def build_card() -> AgentCard:

@@ -15,7 +15,7 @@ from langchain_core.tools import BaseTool
 from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.tools import load_mcp_tools
 
-from workshop import chat_model, connect, hold, script, stdio
+from workshop import RepeatedCallGuard, chat_model, connect, hold, script, stdio
 
 
 async def notes_tools() -> list[BaseTool]:

@@ -7,6 +7,7 @@ from .factory import scripted as scripted
 from .message_text import signature as signature
 from .message_text import text_of as text_of
 from .repeated_calls import RepeatedCallGuard as RepeatedCallGuard
+from .repeated_calls import refuse_if_repeated as refuse_if_repeated
 from .reply import Call as Call
 from .reply import Reply as Reply
 from .reply import call as call

@@ -28,7 +28,7 @@ def chat_model(script: ScriptedReplies | None = None) -> BaseChatModel:
         path = settings.path(settings.model.partition(":")[2].strip())
         return in_process_model(REPLAY, replay_responder(path))
     if shared_server.prepare(settings):
-        config = ModelConfig(files.LOCAL, files.model_file(settings).stem, None, None, "")
+        config = ModelConfig(files.LOCAL, files.model_name(settings), None, None, "")
         model = guarded_subclass(ChatOpenAI, _backend(config, settings))
         return model(model=config.name, **client_options(settings))
     return provider_model(providers.read_config(settings), settings)

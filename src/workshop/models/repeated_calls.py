@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from langchain.agents.middleware import AgentMiddleware, ToolCallRequest
-from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolMessage
 
 from workshop.errors import WorkshopError, shortened
 from workshop.models.message_text import signature, text_of
@@ -22,12 +22,14 @@ class RepeatedCallGuard(AgentMiddleware):
     """
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[..., Any]) -> Any:
-        return _refusal(request) or handler(request)
+        refusal = refuse_if_repeated(request.tool_call, request.state["messages"])
+        return refusal or handler(request)
 
     async def awrap_tool_call(
         self, request: ToolCallRequest, handler: Callable[..., Awaitable[Any]]
     ) -> Any:
-        return _refusal(request) or await handler(request)
+        refusal = refuse_if_repeated(request.tool_call, request.state["messages"])
+        return refusal or await handler(request)
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,12 @@ class _Made:
     failed: bool
 
 
-def _refusal(request: ToolCallRequest) -> ToolMessage | None:
-    name, args = wanted = request.tool_call["name"], request.tool_call["args"]
-    history = _calls_since_the_user_spoke(request.state["messages"])
+def refuse_if_repeated(call: ToolCall, messages: Sequence[BaseMessage]) -> ToolMessage | None:
+    """The guard's answer to a call, or None if the call may run."""
+    name, args = wanted = call["name"], call["args"]
+    history = _calls_since_the_user_spoke(messages)
     calls = [made.call for made in history]
-    last_new = max((i for i, call in enumerate(calls) if call not in calls[:i]), default=0)
+    last_new = max((i for i in range(len(calls)) if calls[i] not in calls[:i]), default=0)
     same = [made for made in history[last_new:] if made.call == wanted]
     if not same or len(same) == 1 and same[0].failed:
         return None
@@ -51,7 +54,7 @@ def _refusal(request: ToolCallRequest) -> ToolMessage | None:
             "stopped. Reword the task, or try another model."
         )
     text = f"{_REFUSAL}. It returned: {shortened(same[0].result, 300)}\nUse that result, and go on."
-    return ToolMessage(text, tool_call_id=request.tool_call["id"], name=name, status="error")
+    return ToolMessage(text, tool_call_id=call["id"], name=name, status="error")
 
 
 def _calls_since_the_user_spoke(messages: Sequence[BaseMessage]) -> list[_Made]:

@@ -39,6 +39,10 @@ def model_file(settings: Settings) -> Path:
     return (own_file(settings) or cache_folder(settings) / FILE_NAME).resolve()
 
 
+def model_name(settings: Settings) -> str:
+    return file.stem if (file := own_file(settings)) else "SmolLM3-3B"
+
+
 def require_extra() -> None:
     if not find_spec("xllamacpp"):
         raise WorkshopError(
