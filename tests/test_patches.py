@@ -9,7 +9,7 @@ import time
 import pytest
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_mcp_adapters import sessions
 from langchain_openai import ChatOpenAI
 from mcp.client.stdio import stdio_client
@@ -94,3 +94,15 @@ def test_deepseeks_integration_drops_reasoning_and_forces_tools_while_thinking()
     assert "Hm." not in str(plain) and "thinking" not in str(plain)
     assert patched["messages"][1]["reasoning_content"] == "Hm."
     assert patched["extra_body"] == {"thinking": {"type": "disabled"}}
+
+
+@pytest.mark.extras
+def test_geminis_integration_leaves_a_call_unsigned_for_an_alias():
+    base = pytest.importorskip("langchain_google_genai").ChatGoogleGenerativeAI
+    made_up = AIMessage("", tool_calls=[{"name": "f", "args": {}, "id": "1"}])
+    history = [HumanMessage("Hi"), made_up, ToolMessage("ok", tool_call_id="1")]
+    plain, patched = (
+        kind(model="gemini-flash-latest", api_key="none")._prepare_request(history)["contents"][1]
+        for kind in (base, patches.gemini_for_unsigned_calls(base))
+    )
+    assert not plain.parts[0].thought_signature and patched.parts[0].thought_signature

@@ -42,7 +42,6 @@ _NAMES = {
     "models.factory.local_model": "models.factory.in_process_model",
     "models.failures.ModelFailure": "models.failures.ModelCallError",
     "models.failures.cut_short": "models.failures.incomplete_reply",
-    "models.failures.fault_in": "models.failures.reply_error",
     "models.providers.Choice": "models.providers.ModelConfig",
     "models.providers.REPLY_SECONDS": "models.providers.TIMEOUT_SECONDS",
     "models.providers.choose": "models.providers.read_config",

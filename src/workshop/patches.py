@@ -86,3 +86,31 @@ def deepseek_for_thinking_mode(base: Any) -> type:
             return payload
 
     return ChatDeepSeek
+
+
+@cache
+def gemini_for_unsigned_calls(base: Any) -> type:
+    """Gemini refuses a tool call that it did not write, unless a placeholder signs it.
+
+    The integration adds that placeholder only if the model's name has a version in it, which an
+    alias such as `gemini-flash-latest` does not.
+    """
+    from base64 import urlsafe_b64decode
+
+    from langchain_google_genai.chat_models import _FUNCTION_CALL_THOUGHT_SIGNATURES_MAP_KEY as KEY
+
+    # The SDK encodes these bytes again, so the placeholder itself is what is sent.
+    placeholder = urlsafe_b64decode("skip_thought_signature_validator")
+
+    def signed(message: Any) -> Any:
+        calls = getattr(message, "tool_calls", None)
+        if not calls or message.response_metadata.get("model_provider") == "google_genai":
+            return message
+        extra = {KEY: {calls[0]["id"]: placeholder}, **message.additional_kwargs}
+        return message.model_copy(update={"additional_kwargs": extra})
+
+    class ChatGoogleGenerativeAI(base):
+        def _prepare_request(self, messages: list[Any], **options: Any) -> Any:
+            return super()._prepare_request([signed(message) for message in messages], **options)
+
+    return ChatGoogleGenerativeAI

@@ -1,16 +1,20 @@
 import logging
 import os
 import time
+from functools import partial
 
 import httpx2
 import pytest
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, AIMessageChunk
+from langchain_core.outputs import ChatGenerationChunk
+from support.dialects import chat_completion, chat_completions
 from support.processes import free_port, one_json_line, workshop
 from support.provider import KEY, failing, in_turn, provider, saying, use, well_behaved
 
 from workshop import WorkshopError, chat_model, home
 from workshop.models.reply import Call, Reply
 from workshop.models.request import content_of
+from workshop.models.thinking import ThinkingFilter
 
 BROKEN = saying(Reply(calls=(Call("multiply", '{"a": 6, "b"'),)))
 
@@ -30,6 +34,13 @@ def cut_off(body):
         (failing(400, "The model m has been decommissioned"), "was not found"),
         (failing(400, "m does not support tools"), "cannot call tools"),
         (failing(400, f"Too long for {KEY}"), r"refused the request \(400\): Too long for \[key\]"),
+        (failing(404, "No endpoints found that support tool use."), "cannot call tools"),
+        (failing(500, "tools param requires --jinja flag"), "cannot call tools"),
+        (failing(400, "Thinking mode does not support this tool_choice"), "refused the request"),
+        (failing(400, "Invalid schema for tool f: anyOf is not supported"), "refused the request"),
+        (failing(400, "Function tools with effort are not supported here"), "refused the request"),
+        (saying(Reply("<think>Still thinking")), "empty reply"),
+        (lambda body: chat_completion(body, {"content": "<think>Hm"}, "length"), "token limit"),
         (failing(402, "Pay up"), "no credit left"),
         (failing(429, "Later", retry_after="3600"), "rate-limited"),
         (failing(429, "Later", retry_after="1"), "rate-limited"),
@@ -82,11 +93,57 @@ def test_an_interrupted_thread_names_the_fix(course):
     assert server.seen == []
 
 
-def test_a_model_that_ignores_its_tools_is_pointed_out(course, ask, caplog):
-    with provider(saying(Reply("365"))) as server, caplog.at_level(logging.INFO, "workshop"):
+@pytest.mark.parametrize(
+    ("text", "noted"),
+    [
+        ("365", True),
+        ("It is 365. Can I help with anything else?", True),
+        ("Which two numbers do you mean?", False),
+        ("Please tell me the second number.", False),
+        ("Sorry, I can’t book flights.", False),
+        ("I don't have a tool for the weather.", False),
+    ],
+)
+def test_only_an_answer_given_without_tools_is_pointed_out(course, ask, caplog, text, noted):
+    with provider(saying(Reply(text))) as server, caplog.at_level(logging.INFO, "workshop"):
         use(course, server.url)
-        assert ask() == "365"
-    assert "without using any of its tools" in caplog.text
+        assert ask() == text
+    assert ("without using any of its tools" in caplog.text) == noted
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "thinking"),
+    [
+        ("<think>\nIs it 41? No.\n</think>\n\nIt is 42.", "It is 42.", "Is it 41? No."),
+        (" <thinking>Hm.</thinking>42", "42", "Hm."),
+        ("<think></think>42", "42", ""),
+        ("Models write <think> and </think>.", "Models write <think> and </think>.", None),
+        ("\n\n42\n\nDone.", "42\n\nDone.", None),
+        ("<thi", "<thi", None),
+    ],
+)
+def test_thinking_in_the_text_is_not_the_answer(course, text, answer, thinking):
+    with provider(saying(Reply(text))) as server:
+        use(course, server.url)
+        first, *rest = chat_model().stream("Hi")
+        replies = [chat_model().invoke("Hi"), sum(rest, first)]
+    letters = ThinkingFilter()
+    chunks = [letters.feed(ChatGenerationChunk(message=AIMessageChunk(letter))) for letter in text]
+    first, *rest = chunks + letters.flush()
+    for reply in [*replies, sum(rest, first).message]:
+        assert (reply.text, reply.additional_kwargs.get("reasoning_content")) == (answer, thinking)
+
+
+def test_thinking_whose_opening_tag_was_in_the_prompt(course, ask):
+    with provider(saying(Reply("Is it 41? No.\n</think>\n\n42"))) as server:
+        use(course, server.url)
+        assert ask() == "42"
+
+
+def test_a_token_limit_that_the_caller_set_is_not_marked(course):
+    with provider(partial(chat_completions, ending="limit")) as server:
+        use(course, server.url)
+        assert chat_model().invoke("Hi", max_tokens=3).text == "The answer is"
 
 
 @pytest.mark.slow

@@ -14,6 +14,12 @@ from workshop.models.transport import completion_response
 KEY = "sk-made-up-for-tests-1234"
 
 
+class Body(dict):
+    """A request's JSON object, with the path that it was sent to."""
+
+    path = ""
+
+
 def well_behaved(body):
     return completion_response(body, lambda request: ("test-model", practice.respond(request)[1]))
 
@@ -49,6 +55,9 @@ def provider(answer=well_behaved):
             body = self.rfile.read(int(self.headers.get("content-length", 0)))
             if body and "json" in self.headers.get("content-type", ""):
                 body = json.loads(body)
+            if isinstance(body, dict):
+                body = Body(body)
+                body.path = self.path
             seen.append(SimpleNamespace(path=self.path, headers=self.headers, body=body))
             response = answer(body)
             self.send_response(response.status_code)

@@ -8,16 +8,24 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from langchain_core.messages import AIMessage
-
 from workshop.errors import WorkshopError, describe
 from workshop.models.providers import TIMEOUT_SECONDS, ModelConfig
 from workshop.moved import renamed_in
 
 CHOOSE_A_TOOL_MODEL = "Set WORKSHOP_MODEL in .env to a model that is trained for tool calls."
 
+# Only wordings that mean "no tools at all". A 400 about one schema or option is something else.
+_NO_TOOLS = re.compile(
+    r"(does not|that) support (tools|tool use|(tool|function) calling)(?! with)"
+    r"|^\W*(tools|tool use|(tool|function) calling)\W* (is|are) not (supported|enabled)"
+    r"|requires --(jinja|enable-auto-tool-choice)",
+    re.I,
+)
+
 
 class ModelCallError(WorkshopError):
+    """`retries` is how many more attempts are worth making, and `wait` the seconds before each."""
+
     def __init__(self, what: str, fix: str, retries: int = 0, wait: float | None = None) -> None:
         super().__init__(f"{what} {fix}".strip())
         self.what, self.retries, self.wait = what, retries, wait
@@ -34,7 +42,11 @@ def explain(error: Exception, model: ModelConfig) -> ModelCallError:
         return ModelCallError(
             f"{who} refused the key ({status}).", f"Check {model.key_name} in .env."
         )
-    if re.search(r"not support.{0,12}(tool|function)|support tool|tool.*(requires|not supp)", said):
+    if "LengthFinishReasonError" in kinds:  # how OpenAI's SDK reports these for structured output
+        return token_limit(model)
+    if re.search("ContentFilterFinishReasonError|RefusalError", kinds):
+        return refused(model)
+    if _NO_TOOLS.search(said):
         return ModelCallError(
             f"{who} cannot call tools. Its server said: {said}", CHOOSE_A_TOOL_MODEL
         )
@@ -44,7 +56,7 @@ def explain(error: Exception, model: ModelConfig) -> ModelCallError:
             fix = f"Run: ollama pull {model.name}"
         elif model.base_url:
             fix = "Check WORKSHOP_MODEL in .env, and WORKSHOP_BASE_URL, which often ends in /v1."
-        return ModelCallError(f"{who} was not found ({status}).", fix)
+        return ModelCallError(f"{who} was not found ({status}).", f"{fix} Its server said: {said}")
     if status == 402 or "insufficient_quota" in str(getattr(error, "body", "")):
         return ModelCallError(
             f"{who} has no credit left.", "Add some, or use another key or model."
@@ -66,8 +78,10 @@ def explain(error: Exception, model: ModelConfig) -> ModelCallError:
         )
     if re.search("ProtocolError|ReadError|Connection|Payload", kinds):
         return incomplete_reply(model)
+    if _error_body(error):
+        return ModelCallError(f"{who} sent an error: {said}", _address_advice(model))
     reason = model.hide_key(" ".join(describe(error).split()))[:300]
-    return ModelCallError(f"{who} failed. {reason}", "Run `workshop doctor` to test it.")
+    return ModelCallError(f"{who} failed. {reason}", _address_advice(model))
 
 
 def incomplete_reply(model: ModelConfig) -> ModelCallError:
@@ -76,31 +90,53 @@ def incomplete_reply(model: ModelConfig) -> ModelCallError:
     )
 
 
-def reply_error(reply: AIMessage, tools: list[str], model: ModelConfig) -> ModelCallError | None:
-    """What would make an agent end on this reply with no answer, or with a false one."""
-    who = f"The model {model}"
-    if reply.invalid_tool_calls:
-        name = reply.invalid_tool_calls[0]["name"]
-        return ModelCallError(f"{who} wrote broken JSON for {name}.", CHOOSE_A_TOOL_MODEL, 2, 0)
-    if reply.tool_calls or reply.additional_kwargs.get("refusal"):
-        return None
-    if not (text := str(reply.text).strip()):
-        return ModelCallError(f"{who} sent an empty reply.", "Reword the request; try again.", 2, 0)
-    printed = re.match(r'(?:<\|?\w+\|?>|```\w*|\s|\[)*\{.{0,30}?"name":\s*"([\w-]+)"', text, re.S)
-    if printed and printed[1] in tools:
-        return ModelCallError(f"{who} printed its tool call as text.", CHOOSE_A_TOOL_MODEL, 1, 0)
-    return None
+def token_limit(model: ModelConfig) -> ModelCallError:
+    return ModelCallError(
+        f"The model {model} reached its token limit before it finished its reply.",
+        "Ask for less, start a new conversation, or raise the limit on its server.",
+    )
+
+
+def refused(model: ModelConfig, said: str = "") -> ModelCallError:
+    said = model.hide_key(" ".join(said.split()))[:300]
+    return ModelCallError(
+        f"The model {model} declined to answer" + (f": {said}" if said else "."),
+        "Reword the request.",
+    )
+
+
+def empty_stream(model: ModelConfig) -> ModelCallError:
+    """An SDK that expects a stream reads any other body, even an error, as no events at all."""
+    return ModelCallError(f"The model {model} sent no reply.", _address_advice(model), 1)
 
 
 def server_message(error: BaseException) -> str:
     """The message in an error's body, on one line."""
-    body: Any = getattr(error, "body", None)
-    if isinstance(body, str):
-        with suppress(ValueError):
-            body = json.loads(body)
-    while isinstance(body, dict):
-        body = body.get("message") or body.get("error")
-    return " ".join(str(body or error).split())
+    body = _error_body(error)
+    return " ".join(str(body.get("message") or body or error).split())
+
+
+def _error_body(error: BaseException) -> dict[str, Any]:
+    """The `error` object that the server sent, wherever its SDK keeps it."""
+    for cause in _causes(error):
+        body: Any = getattr(cause, "body", None) or getattr(cause, "details", None)
+        if isinstance(body, str):
+            with suppress(ValueError):
+                body = json.loads(body)
+        while isinstance(body, dict) and body.get("error"):
+            body = body["error"]
+        # For an error inside a 200 response, langchain-openai raises ValueError(that object).
+        if type(cause) is ValueError and cause.args and isinstance(cause.args[0], dict):
+            body = cause.args[0]
+        if body and isinstance(body, dict | str):
+            return body if isinstance(body, dict) else {"message": body}
+    return {}
+
+
+def _address_advice(model: ModelConfig) -> str:
+    if model.provider == "openai" and model.base_url and "/v1" not in model.base_url:
+        return "Check WORKSHOP_BASE_URL: it probably needs /v1 at its end."
+    return "Run `workshop doctor` to test it."
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -112,10 +148,12 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _status(error: Exception) -> int | None:
-    codes = (
+    """The HTTP status or, for an error that came with a 200, the code in its body."""
+    codes = [
         getattr(cause, name, None) for cause in _causes(error) for name in ("status_code", "code")
-    )
-    return next((code for code in codes if isinstance(code, int) and code >= 100), None)
+    ]
+    codes.append(_error_body(error).get("code"))
+    return next((code for code in codes if isinstance(code, int) and 400 <= code < 600), None)
 
 
 def _retry_after(error: Exception) -> float | None:
@@ -126,6 +164,9 @@ def _retry_after(error: Exception) -> float | None:
                 return max(0.0, float(value))
             with suppress(ValueError):
                 return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
+    # Gemini has no such header. Its body has a google.rpc.RetryInfo, rounded down to seconds.
+    if delay := re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", str(_error_body(error))):
+        return float(delay[1]) + 1
     return None
 
 

@@ -28,7 +28,7 @@ def guarded_subclass(base: Any, backend: Backend) -> type[Any]:
             while True:
                 try:
                     result = base._generate(self, call.messages, stop, run_manager, **kw)
-                    call.accept(result.generations[0], streamed=False)
+                    call.accept(result.generations[0])
                     return result
                 except Exception as error:
                     time.sleep(call.retry_delay(error))
@@ -41,35 +41,35 @@ def guarded_subclass(base: Any, backend: Backend) -> type[Any]:
             while True:
                 try:
                     result = await base._agenerate(self, call.messages, stop, run_manager, **kw)
-                    call.accept(result.generations[0], streamed=False)
+                    call.accept(result.generations[0])
                     return result
                 except Exception as error:
                     await asyncio.sleep(call.retry_delay(error))
 
     def _stream(self: Any, messages: Any, stop: Any = None, **kw: Any) -> Iterator[Any]:
-        call, whole = ModelCall(backend, messages, kw), None
+        call = ModelCall(backend, messages, kw)
         with running(call.span, current=False):
             while True:
                 try:
                     for chunk in base._stream(self, call.messages, stop=stop, **kw):
-                        whole = chunk if whole is None else whole + chunk
-                        yield chunk
-                    return call.accept(whole, streamed=True)
+                        yield call.receive(chunk)
+                    yield from call.end_stream()
+                    return
                 except Exception as error:
-                    time.sleep(call.retry_delay(error, can_retry=whole is None))
+                    time.sleep(call.retry_delay(error))
 
     async def _astream(self: Any, messages: Any, stop: Any = None, **kw: Any) -> AsyncIterator[Any]:
-        call, whole = ModelCall(backend, messages, kw), None
+        call = ModelCall(backend, messages, kw)
         with running(call.span, current=False):
             while True:
                 try:
                     async for chunk in base._astream(self, call.messages, stop=stop, **kw):
-                        whole = chunk if whole is None else whole + chunk
+                        yield call.receive(chunk)
+                    for chunk in call.end_stream():
                         yield chunk
-                    call.accept(whole, streamed=True)
                     return
                 except Exception as error:
-                    await asyncio.sleep(call.retry_delay(error, can_retry=whole is None))
+                    await asyncio.sleep(call.retry_delay(error))
 
     methods: dict[str, Any] = {"_generate": _generate}
     # Where the base has only LangChain's fallback, that already leads to a guarded method.

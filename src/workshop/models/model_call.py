@@ -7,28 +7,35 @@ from typing import Any
 
 from langchain_core.messages import (
     AIMessage,
+    AIMessageChunk,
     BaseMessage,
     ToolMessage,
     convert_to_openai_messages,
+    merge_content,
 )
+from langchain_core.outputs import ChatGeneration, ChatGenerationChunk
 
 from workshop.models import recording
 from workshop.models.failures import (
     ModelCallError,
+    empty_stream,
     explain,
     incomplete_reply,
-    reply_error,
     server_message,
+    token_limit,
 )
 from workshop.models.message_text import signature, text_of
 from workshop.models.providers import ModelConfig
+from workshop.models.reply_checks import TOKEN_LIMIT, asks_or_declines, finish_reason, reply_error
 from workshop.models.request import BadRequest, validate
+from workshop.models.thinking import ThinkingFilter, separate_thinking
 from workshop.notices import notice, tip
 from workshop.tracing import attributes, spans
 
 MAX_WAIT_SECONDS = 120
+TRUNCATED = " [truncated at the token limit]"
 
-_FINISH_SIGNALS = ("finish_reason", "stop_reason", "done_reason", "status")
+_LIMIT_OPTIONS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,9 @@ class ModelCall:
         self.backend = backend
         self.messages = [_with_plain_result(message) for message in messages]
         self.tools = _tool_names(options.get("tools") or [])
+        self._limited_by_caller = any(map(options.get, _LIMIT_OPTIONS))
+        self._streamed: ChatGenerationChunk | None = None
+        self._thinking = ThinkingFilter()
         self._failures = 0
         self._waited = 0.0
         if backend.config:
@@ -58,7 +68,7 @@ class ModelCall:
         if self.span.is_recording():
             self.span.set_attribute(attributes.INPUT, spans.as_text(_latest(self.messages)))
 
-    def retry_delay(self, error: Exception, can_retry: bool = True) -> float:
+    def retry_delay(self, error: Exception) -> float:
         """How long to wait before the next attempt. Raises the explanation if there is none."""
         if self.backend.config is None:
             if getattr(error, "status_code", None) != 400:
@@ -70,33 +80,66 @@ class ModelCall:
         backoff = 2 ** (self._failures - 1) * random.uniform(1, 1.5)
         wait = backoff if failure.wait is None else failure.wait
         self._waited += wait
-        if not can_retry or self._failures > failure.retries or self._waited > MAX_WAIT_SECONDS:
+        # Once part of a stream has been passed on, a second attempt would repeat it.
+        if self._streamed or self._failures > failure.retries or self._waited > MAX_WAIT_SECONDS:
             raise failure from None
         notice(f"{failure.what} Trying again" + (f" in {wait:.0f} s." if wait else "."))
         return wait
 
-    def accept(self, generation: Any, streamed: bool) -> None:
-        """Check, record and trace a reply. Raises if it cannot be used."""
-        config = self.backend.config
-        if generation is None:
-            raise (
-                incomplete_reply(config) if config else ModelCallError("The stream was empty.", "")
-            )
+    def receive(self, chunk: ChatGenerationChunk) -> ChatGenerationChunk:
+        """Take one chunk of a streamed reply, and give what to pass on."""
+        chunk = self._thinking.feed(chunk) if self.backend.config else chunk
+        self._streamed = self._streamed + chunk if self._streamed else chunk
+        return chunk
+
+    def end_stream(self) -> list[ChatGenerationChunk]:
+        """Accept the streamed reply as a whole, and give the chunks that must still be sent."""
+        if self._streamed is None:
+            config = self.backend.config
+            raise empty_stream(config) if config else ModelCallError("The stream was empty.", "")
+        last = self._thinking.flush()
+        whole = sum(last, self._streamed)
+        if marker := self._check(whole, streamed=True):
+            last.append(ChatGenerationChunk(message=AIMessageChunk(content=marker)))
+            whole += last[-1]
+        self._record(whole.message)
+        return last
+
+    def accept(self, generation: ChatGeneration) -> None:
+        """Check, record and trace a reply that came in one piece. Raises if it cannot be used."""
+        if self.backend.config:
+            separate_thinking(generation)
+        if marker := self._check(generation, streamed=False):
+            generation.message.content = merge_content(generation.message.content, marker)
+        self._record(generation.message)
+
+    def _check(self, generation: Any, streamed: bool) -> Any:
+        """Raise if the reply cannot be used. If it is truncated, give the content that says so."""
+        if not (config := self.backend.config):
+            return None
         reply: AIMessage = generation.message
-        if config:
-            details = {**reply.response_metadata, **(generation.generation_info or {})}
-            streamed = streamed or config.provider == "ollama"  # which streams in any case
-            if streamed and not any(details.get(signal) for signal in _FINISH_SIGNALS):
-                raise incomplete_reply(config)
-            if fault := reply_error(reply, self.tools, config):
-                raise fault
-            if self.backend.record_to:
-                recording.record(self.backend.record_to, config, self.messages, self.tools, reply)
-            if self.tools and not reply.tool_calls and self.messages[-1].type == "human":
-                tip(
-                    f"{config} answered without using any of its tools, so nothing checked that "
-                    "answer. If this keeps happening, run `workshop doctor`."
-                )
+        reason = finish_reason({**reply.response_metadata, **(generation.generation_info or {})})
+        if not reason and (streamed or config.provider == "ollama"):  # Ollama always streams
+            raise incomplete_reply(config)
+        if error := reply_error(reply, reason, self.tools, config):
+            raise error
+        skipped_tools = self.tools and not reply.tool_calls and self.messages[-1].type == "human"
+        if skipped_tools and not asks_or_declines(str(reply.text)):
+            tip(
+                f"{config} answered without using any of its tools, so nothing checked that "
+                "answer. If the question needed one, run `workshop doctor` to test the model."
+            )
+        if reason not in TOKEN_LIMIT or self._limited_by_caller:
+            return None
+        notice(str(token_limit(config)))
+        # In the text too, so that an agent further up does not take it for a whole answer.
+        return (
+            TRUNCATED if isinstance(reply.content, str) else [{"type": "text", "text": TRUNCATED}]
+        )
+
+    def _record(self, reply: Any) -> None:
+        if (config := self.backend.config) and self.backend.record_to:
+            recording.record(self.backend.record_to, config, self.messages, self.tools, reply)
         if self.span.is_recording():
             calls = [f"calls {signature(call['name'], call['args'])}" for call in reply.tool_calls]
             spans.set_output(self.span, "\n".join([str(reply.text), *calls]).strip())

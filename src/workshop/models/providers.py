@@ -1,5 +1,6 @@
 """Real models, each through LangChain's own integration."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -31,12 +32,16 @@ class Provider:
 # The SDKs' own retries are silent, so they are off and `guard` does the waiting.
 # No sampling option is set anywhere, because reasoning models refuse them.
 _COMMON = {"max_retries": 0, "timeout": TIMEOUT_SECONDS}
+_OPENAI = {**_COMMON, "http_socket_options": ()}
+
+_PATCHES = {
+    "deepseek": patches.deepseek_for_thinking_mode,
+    "google_genai": patches.gemini_for_unsigned_calls,
+}
 
 PROVIDERS = {
-    "openai": Provider(("OPENAI_API_KEY",), options={**_COMMON, "http_socket_options": ()}),
-    "azure_openai": Provider(
-        ("AZURE_OPENAI_API_KEY",), class_name="AzureChatOpenAI", options=_COMMON
-    ),
+    "openai": Provider(("OPENAI_API_KEY",), options=_OPENAI),
+    "azure_openai": Provider(("AZURE_OPENAI_API_KEY",), options=_OPENAI),
     "anthropic": Provider(
         ("ANTHROPIC_API_KEY",), "anthropic", "langchain_anthropic", "ChatAnthropic", _COMMON
     ),
@@ -119,9 +124,10 @@ def create(
     options = {"model": config.name, **_options(config, settings)}
     try:
         if known := PROVIDERS.get(config.provider):
-            base = getattr(import_module(known.package), known.class_name)
-            if config.provider == "deepseek":
-                base = patches.deepseek_for_thinking_mode(base)
+            name = "AzureChatOpenAI" if "azure_endpoint" in options else known.class_name
+            base = getattr(import_module(known.package), name)
+            if patch := _PATCHES.get(config.provider):
+                base = patch(base)
             return subclass(base)(**options)
         base, build = patches.langchain_integration(config.provider)
         return build(subclass(base), **options)
@@ -146,13 +152,14 @@ def _options(config: ModelConfig, settings: Settings) -> dict[str, Any]:
     if config.provider != "ollama" and (config.key or known.key_names):
         options["api_key"] = config.key or "none"  # a local server needs none, but its client does
     if config.provider == "azure_openai":
-        if not config.base_url:
-            raise WorkshopError("Azure needs your resource's endpoint. Set WORKSHOP_BASE_URL.")
-        version = settings.get("OPENAI_API_VERSION") or "2024-10-21"
-        options |= {"azure_endpoint": config.base_url, "azure_deployment": config.name}
-        options["api_version"] = version
+        options |= _azure_options(config, settings)
     elif config.base_url:
         options["base_url"] = config.base_url
+    if config.provider == "openai":
+        # OpenAI's newer models take tools only on its Responses API, which other servers may lack.
+        url = config.base_url or os.getenv("OPENAI_API_BASE") or os.getenv("OPENAI_BASE_URL")
+        if not url or urlsplit(url).hostname == "api.openai.com":
+            options["use_responses_api"] = True
     if config.provider == "openrouter":
         from openrouter import OpenRouter
 
@@ -164,6 +171,18 @@ def _options(config: ModelConfig, settings: Settings) -> dict[str, Any]:
             retry_config=None,
         )
     return options
+
+
+def _azure_options(config: ModelConfig, settings: Settings) -> dict[str, Any]:
+    if not config.base_url:
+        raise WorkshopError("Azure needs your resource's endpoint. Set WORKSHOP_BASE_URL.")
+    # The portal shows the endpoint bare, with /openai/v1/, and with a whole route after that.
+    endpoint = re.split(r"(?<!/)/openai(?:[/?]|$)", config.base_url)[0].rstrip("/")
+    version = settings.get("OPENAI_API_VERSION") or ""
+    if not version[:4].isdigit():  # the v1 API has no dated versions, and takes OpenAI's client
+        return {"base_url": f"{endpoint}/openai/v1/", "use_responses_api": True}
+    options = {"azure_endpoint": endpoint, "azure_deployment": config.name, "api_version": version}
+    return {**options, "use_responses_api": version >= "2025-03-01"}
 
 
 __getattr__ = renamed_in(__name__)

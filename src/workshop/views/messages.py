@@ -10,6 +10,7 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from workshop.models.calls import remote_uses
 from workshop.models.message_text import signature, text_of
 from workshop.views import view
+from workshop.views.markdown import markdown_block
 from workshop.views.view import View, html_view, panel, text_block
 
 _ROLES = {"system": ("system", view.GREY), "human": ("user", view.BLUE)}
@@ -21,6 +22,7 @@ class Row:
     colour: str
     text: str
     code: bool = False
+    markdown: bool = False
 
 
 def messages_view(messages: Sequence[BaseMessage]) -> View:
@@ -44,7 +46,7 @@ def _rows(messages: Sequence[BaseMessage]) -> Iterator[Row]:
                 for call in message.invalid_tool_calls
             ]
             if text or not calls:
-                yield Row(label, view.PURPLE, text or "(an empty reply)")
+                yield Row(label, view.PURPLE, text or "(an empty reply)", markdown=True)
             if calls:
                 yield Row(label, view.PURPLE, "\n".join(calls), code=True)
         elif isinstance(message, ToolMessage):
@@ -60,5 +62,5 @@ def _rows(messages: Sequence[BaseMessage]) -> Iterator[Row]:
 
 def _html(row: Row) -> str:
     label = f'<b style="flex:0 0 12em;overflow-wrap:anywhere">{escape(row.label)}</b>'
-    body = text_block(row.text, row.code)
+    body = row.markdown and markdown_block(row.text) or text_block(row.text, row.code)
     return panel(row.colour, f'<div style="display:flex;gap:.6em">{label}{body}</div>')

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from workshop.tracing.collect import Step
 from workshop.views.data import compact_json
+from workshop.views.markdown import markdown_block
 from workshop.views.sequence import sequence_view
 from workshop.views.timeline import colour, duration, timeline_view
 from workshop.views.trace_text import asked, badge, branches, brief, outcome, title
@@ -41,7 +42,7 @@ FORMS = {"timeline": timeline_view, "sequence": sequence_view, "wire": messages_
 
 def trace_page(root: Step, task: str, answer: str) -> str:
     """One page that needs no network."""
-    sections = {"Task": text_block(task), "Answer": text_block(answer)}
+    sections = {"Task": text_block(task), "Answer": markdown_block(answer) or text_block(answer)}
     sections |= {name.title(): form(root).rich["text/html"] for name, form in FORMS.items()}
     body = "".join(f"<h2>{name}</h2>{html}" for name, html in sections.items())
     return (
