@@ -2,12 +2,16 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from a2a.helpers import get_data_parts, get_text_parts
 from a2a.types import Part, StreamResponse, TaskState
+from pydantic import TypeAdapter, ValidationError
 
 from workshop.models.calls import ToolUse
+
+_TOOL_USE = TypeAdapter(ToolUse)
 
 
 @dataclass
@@ -40,7 +44,8 @@ def read_answer(events: list[StreamResponse]) -> Answer:
             update = event.status_update
             answer.task_id, answer.context_id = update.task_id, update.context_id
             if "tool_use" in update.metadata:
-                answer.calls.append(ToolUse(**json.loads(str(update.metadata["tool_use"]))))
+                with suppress(ValidationError):  # another agent may use the key for its own data
+                    answer.calls.append(_TOOL_USE.validate_json(str(update.metadata["tool_use"])))
             status = update.status
         answer.state = TaskState.Name(status.state).removeprefix("TASK_STATE_").lower()
         status_text = text_in(status.message.parts)

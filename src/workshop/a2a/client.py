@@ -31,6 +31,7 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 from workshop.a2a.answer import Answer, read_answer, text_in
 from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError
+from workshop.models.tool_names import MAX_LENGTH, legal_tool_name
 from workshop.notices import notice
 from workshop.processes.event_loop import in_background
 from workshop.processes.servers import RESTART_VARIABLE
@@ -132,7 +133,7 @@ class RemoteAgent:
                 async for event in self._client.send_message(request, context=context):
                     status = event.status_update.status
                     text = text_in(status.message.parts)
-                    if "notice" in event.status_update.metadata:
+                    if dict(event.status_update.metadata.items()).get("notice") is True:
                         notice(f"In the {self.card.name} agent: {text}")
                     elif text and status.state == TaskState.TASK_STATE_WORKING:
                         report(text)
@@ -148,8 +149,13 @@ class RemoteAgent:
 
     @property
     def tool_name(self) -> str:
-        name = re.sub(r"[^a-z0-9]+", "_", self.card.name.lower()).strip("_")[:50]
-        return f"ask_{name.removesuffix('_agent')}_agent"
+        """A name that every provider accepts, whatever the name on the card."""
+        name = (
+            re.sub(r"[\W_]+", "_", self.card.name.lower()).strip("_")
+            or self.card.name.encode().hex()
+        )
+        stem = legal_tool_name(f"ask_{name.removesuffix('_agent')}", MAX_LENGTH - len("_agent"))
+        return f"{stem}_agent"
 
     def as_tool(self) -> BaseTool:
         """The agent as one tool, named and described by its card."""

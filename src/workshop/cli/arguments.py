@@ -1,4 +1,7 @@
-"""The argument that names a module."""
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -12,3 +15,27 @@ def module_argument(typed: str | None) -> str | None:
         return None if typed is None else find_module(typed)
     except WorkshopError as error:
         raise typer.BadParameter(str(error)) from None
+
+
+def _server_file(path: Path | None) -> Path | None:
+    if path:
+        from workshop.mcp.server_file import read_entries
+
+        try:
+            read_entries(path)
+        except WorkshopError as error:
+            raise typer.BadParameter(str(error)) from None
+    return path
+
+
+McpOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--mcp",
+        metavar="FILE",
+        exists=True,
+        dir_okay=False,
+        callback=_server_file,
+        help="Also use the tools of the servers in this mcpServers file.",
+    ),
+]

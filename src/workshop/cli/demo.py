@@ -7,6 +7,7 @@ import typer
 from rich.console import Console
 
 from workshop.app.output import JsonOption, console, print_json, say
+from workshop.cli.arguments import McpOption
 from workshop.errors import WorkshopError
 from workshop.notices import notice
 from workshop.settings import PRACTICE, read_settings
@@ -21,6 +22,7 @@ def demo(
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Save the trace as a page.")
     ] = None,
     as_json: JsonOption = False,
+    mcp: McpOption = None,
 ) -> None:
     """Start the whole system, run one task, show what happened, and stop."""
     if not task.strip():
@@ -37,7 +39,7 @@ def demo(
         instead = "left out" if name == OWN_SPECIALIST else "the reference"
         out.print(f"{name}: " + ("yours" if status == "passed" else f"{instead} (yours: {status})"))
     out.print(f"Task: {task}\n")
-    messages, run = asyncio.run(_run(task, out))
+    messages, run = asyncio.run(_run(task, out, mcp))
 
     from workshop.models.calls import tool_uses
     from workshop.views.timeline import totals
@@ -55,9 +57,9 @@ def demo(
         print_json({"answer": answer, "model": settings.model, "calls": calls, "trace_id": run.id})
 
 
-async def _run(task: str, out: Console) -> tuple[list[Any], Any]:
+async def _run(task: str, out: Console, mcp: Path | None) -> tuple[list[Any], Any]:
     with out.status("Starting the specialists and their servers") as starting:
-        async with running_team() as team:
+        async with running_team(mcp) as team:
             starting.stop()
             return await _watched(team.orchestrator, task, out)
 

@@ -2,10 +2,11 @@ import asyncio
 import contextlib
 
 from workshop.app.output import JsonOption, console, print_json
+from workshop.cli.arguments import McpOption
 from workshop.system.team import serve_system
 
 
-def serve(as_json: JsonOption = False) -> None:
+def serve(as_json: JsonOption = False, mcp: McpOption = None) -> None:
     """Start the whole system and keep it up, for curl and inspectors."""
     out = console(as_json)
 
@@ -18,4 +19,4 @@ def serve(as_json: JsonOption = False) -> None:
             print_json(urls)
 
     with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(serve_system(announce))
+        asyncio.run(serve_system(announce, mcp))

@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+THIRD_PARTY_START_SECONDS = 40
+"""Less than `launch.START_SECONDS`, so that an agent still starts if one of its servers hangs."""
+
 _OWN_PYTHON = ("python", "python3", sys.executable)
 _INSTALLED_PROGRAMS = sysconfig.get_path("scripts")
 
@@ -39,11 +42,16 @@ def stdio(script: Path | str, *args: str) -> "StdioConnection":
 
 
 class PersistentSession:
-    """Stands in for a `ClientSession`, and reconnects when its server was replaced or died."""
+    """Stands in for a `ClientSession`, and reconnects when its server was replaced or died.
 
-    def __init__(self, name: str, connection: dict[str, Any]) -> None:
+    A Python script runs on the course's Python with the course's settings, unless it is a
+    `third_party`'s, which must not be handed the user's keys.
+    """
+
+    def __init__(self, name: str, connection: dict[str, Any], third_party: bool = False) -> None:
         self.name = name
         self.connection = connection
+        self.third_party = third_party
         self._log: Path | None = None
         self._owner: asyncio.Task[None] | None = None
         self._session: ClientSession | None = None
@@ -129,8 +137,9 @@ class PersistentSession:
         self._release = asyncio.Event()
         self._session, self._log = None, None
         self._owner = owner = asyncio.create_task(self._own(ready, self._release))
+        seconds = THIRD_PARTY_START_SECONDS if self.third_party else launch.START_SECONDS
         try:
-            await Deadline(launch.START_SECONDS).wait([ready, owner])
+            await Deadline(seconds).wait([ready, owner])
         finally:
             if not ready.done():
                 owner.cancel()
@@ -162,7 +171,8 @@ class PersistentSession:
                 yield session
             return
         command, env = [config["command"], *map(str, config["args"])], config.get("env")
-        if command[0] in _OWN_PYTHON and command[1:] and command[1].endswith(".py"):
+        is_script = command[0] in _OWN_PYTHON and command[1:] and command[1].endswith(".py")
+        if is_script and not self.third_party:
             command = launch.command(Path(config.get("cwd") or "") / command[1], command[2:])
             env = launch.environment({**(env or {}), MCP_SERVER_VARIABLE: "1"})
         server = StdioServerParameters(
@@ -180,11 +190,19 @@ class PersistentSession:
         error = None if owner.cancelled() or not owner.done() else owner.exception()
         if self._log and self.log().strip():
             reason = f":\n{launch.log_tail(self._log)}"
+        elif self._log and isinstance(error, FileNotFoundError):
+            reason = f": there is no program {self.connection['command']!r}. Is it installed?"
         elif self._log and not isinstance(error, OSError):
-            reason = ", and printed nothing. Does its script end with mcp.run()?"
+            advice = (
+                "Try its command in a terminal."
+                if self.third_party
+                else "Does its script end with mcp.run()?"
+            )
+            reason = f", and printed nothing. {advice}"
         else:
             reason = f": {describe(error).splitlines()[0]}" if error else "."
             reason += ". Does the address end in /mcp?" * ("Session terminated" in reason)
+            reason += ". It needs a valid token in its headers." * ("401 Unauthorized" in reason)
         return WorkshopError(f"The MCP server {self.name!r} {what}{reason}")
 
 
@@ -212,6 +230,15 @@ async def hold(client: "MultiServerMCPClient", name: str) -> ClientSession:
     held.connection = dict(client.connections[name])
     await held.open()
     return cast(ClientSession, held)
+
+
+async def keep_open(key: str, session: PersistentSession) -> None:
+    """Open a session until `release_all`, in place of any earlier one with that key."""
+    prepare_environment()
+    if earlier := _held.get(key):
+        await earlier.close()
+    _held[key] = session
+    await session.open()
 
 
 async def release_all() -> None:

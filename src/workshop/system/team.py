@@ -5,6 +5,7 @@ import os
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from workshop.environment import prepare_environment
@@ -80,7 +81,7 @@ async def _addresses(servers: dict[str, Server]) -> dict[str, str]:
 
 
 @asynccontextmanager
-async def running_team() -> AsyncIterator[Team]:
+async def running_team(server_file: Path | None = None) -> AsyncIterator[Team]:
     """The orchestrator in this process, with its servers and specialists in theirs."""
     with _local_specialists() as servers:
         # Imported only now, while the specialists are doing their own slow imports.
@@ -92,6 +93,10 @@ async def running_team() -> AsyncIterator[Team]:
             model, lesson = chat_model(), load_script(script(ORCHESTRATOR))
             notes, urls = await asyncio.gather(lesson.notes_tools(), _addresses(servers))
             specialists = await lesson.discover(urls.values())
+            if server_file:
+                from workshop.mcp.third_party import load_server_file
+
+                notes += await load_server_file(server_file, beside=notes + specialists)
             yield Team(
                 model, notes, specialists, lesson.build_orchestrator(model, notes, specialists)
             )
@@ -99,12 +104,20 @@ async def running_team() -> AsyncIterator[Team]:
             await release_all()
 
 
-async def serve_system(announce: Callable[[dict[str, str]], None]) -> None:
+async def serve_system(
+    announce: Callable[[dict[str, str]], None], server_file: Path | None = None
+) -> None:
     """Keep every part up as a server of its own: three A2A agents, and math over MCP's HTTP."""
     with _local_specialists() as servers:
         math_mcp = spawn(script(MATH_SERVER), "--port", "0")
         flags = [f"--specialist={url}" for url in (await _addresses(servers)).values()]
+        flags += [f"--mcp={server_file}"] if server_file else []
         orchestrator = spawn(script(ORCHESTRATOR), *flags, env={RESTART_VARIABLE: "30"})
         servers = {"orchestrator": orchestrator, **servers, "math_mcp": math_mcp}
-        announce(await _addresses(servers))
+        addresses = await _addresses(servers)
+        if server_file:
+            from workshop.mcp.third_party import repeat_notices
+
+            repeat_notices(orchestrator.log())
+        announce(addresses)
         await asyncio.gather(*map(keep_running, servers.values()))

@@ -1,0 +1,177 @@
+"""Reading the JSON file in which a desktop host or an editor lists its MCP servers."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from dotenv import dotenv_values
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
+
+from workshop.errors import WorkshopError
+from workshop.settings import read_settings
+
+# JSON with comments and trailing commas, as editors save it. A JSON5 parser would also accept
+# "C:\temp\files", and silently turn it into another path.
+_STRING = r'("(?:\\.|[^"\\\n])*")'
+_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?\*/", re.S)
+_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[}}\]])")
+
+_VARIABLE = re.compile(r"\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}")
+
+_NETWORK_VARIABLES = re.compile(
+    r"(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|NPM_CONFIG_(REGISTRY|CACHE)"
+    r"|UV_(INDEX_URL|DEFAULT_INDEX|CACHE_DIR|NATIVE_TLS)",
+    re.I,
+)
+"""What `npx` and `uvx` need to download a server on a company's network."""
+
+
+class _Entry(BaseModel):
+    """One server's fields, under the names that the hosts give them."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    type: Literal[
+        "stdio", "sse", "http", "streamable-http", "streamable_http", "streamableHttp", ""
+    ] = Field("", validation_alias=AliasChoices("type", "transport", "transportType"))
+    command: str = ""
+    args: list[str] = []
+    env: dict[str, str | bool] = {}
+    env_file: str = Field("", alias="envFile")
+    cwd: str = ""
+    url: str = Field("", validation_alias=AliasChoices("url", "serverUrl", "httpUrl"))
+    headers: dict[str, str] = {}
+    included: list[str] | None = Field(None, alias="includeTools")
+    excluded: list[str] = Field([], validation_alias=AliasChoices("excludeTools", "disabledTools"))
+
+
+@dataclass(frozen=True)
+class ListedServer:
+    connection: dict[str, Any]
+    included: list[str] | None
+    excluded: list[str]
+
+    def allows(self, tool: str) -> bool:
+        return tool not in self.excluded and (self.included is None or tool in self.included)
+
+
+def read_entries(path: Path) -> dict[str, Any]:
+    """The file's entries by name, as written, without those that are switched off."""
+    raw = path.read_bytes()
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+        for pattern in (_COMMENT, _TRAILING_COMMA):
+            text = pattern.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+        document = json.loads(text, object_pairs_hook=_without_duplicates)
+    except UnicodeDecodeError:
+        raise WorkshopError(f"{path} is not Unicode text. Save it again as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        advice = " In a Windows path, double each backslash." * ("escape" in str(error))
+        raise WorkshopError(f"{path} is not valid JSON: {error}.{advice}") from None
+    match document:
+        case (
+            {"mcpServers": dict(entries)}
+            | {"servers": dict(entries)}
+            | {"mcp": {"servers": dict(entries)}}
+            | {"context_servers": dict(entries)}
+        ) if entries:
+            return {name: entry for name, entry in entries.items() if not _is_off(entry)}
+    raise WorkshopError(
+        f'{path} lists no servers. It should look like {{"mcpServers": {{"NAME": {{"command": …}}}}}}.'
+    )
+
+
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f'"{key}" appears twice in one object')
+    return dict(pairs)
+
+
+def _is_off(entry: Any) -> bool:
+    return isinstance(entry, dict) and (entry.get("disabled") or entry.get("enabled") is False)
+
+
+def listed_server(name: str, written: Any, path: Path) -> ListedServer:
+    """How to connect to one entry of the file at `path`."""
+    folder = _working_folder(path.absolute())
+    try:
+        entry = _Entry.model_validate(_expanded(written, folder))
+        connection = _http(entry) if entry.url else _stdio(entry, folder)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = f'"{first["loc"][0]}"' if first["loc"] else "entry"
+        problem = first["msg"] if first["loc"] else "It should be an object"
+        raise WorkshopError(f"The MCP server {name!r} has a bad {field}. {problem}.") from None
+    except ValueError as error:
+        raise WorkshopError(f"The MCP server {name!r} {error}.") from None
+    return ListedServer(connection, entry.included, entry.excluded)
+
+
+def _working_folder(path: Path) -> Path:
+    """An editor starts the servers of a project's file in that project's folder."""
+    if path.parent.name in (".vscode", ".cursor", ".zed", ".gemini"):
+        return path.parent.parent
+    return path.parent if path.name == ".mcp.json" else Path.cwd()
+
+
+def _expanded(value: Any, folder: Path) -> Any:
+    """The value with each `${…}` filled in, and without its nulls."""
+    if isinstance(value, dict):
+        return {key: _expanded(item, folder) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [_expanded(item, folder) for item in value]
+    if isinstance(value, str):
+        return _VARIABLE.sub(lambda found: _variable(found[1], found[2], folder), value)
+    return value
+
+
+def _variable(name: str, default: str | None, folder: Path) -> str:
+    if name.startswith("input:"):
+        raise ValueError(
+            f"asks its editor for ${{{name}}}. Use ${{env:NAME}}, and set NAME in .env"
+        )
+    predefined = {
+        "workspaceFolder": folder,
+        "workspaceFolderBasename": folder.name,
+        "userHome": Path.home(),
+        "pathSeparator": os.sep,
+        "/": os.sep,
+    }
+    if (value := predefined.get(name) or read_settings().get(name) or default) is None:
+        raise ValueError(f"needs the variable {name}. Set it in .env")
+    return str(value)
+
+
+def _http(entry: _Entry) -> dict[str, Any]:
+    older = entry.type == "sse" or not entry.type and re.search(r"/sse/?(\?|$)", entry.url)
+    transport = "sse" if older else "streamable_http"
+    return {"transport": transport, "url": entry.url.strip(), "headers": entry.headers}
+
+
+def _stdio(entry: _Entry, folder: Path) -> dict[str, Any]:
+    if not (command := os.path.expanduser(entry.command.strip())):
+        raise ValueError('has neither a "command" nor a "url"')
+    if re.search(r"[\b\f\n\r\t]", command + entry.cwd):  # what JSON makes of C:\temp
+        raise ValueError("has a control character in a path. In JSON, double each backslash")
+    cwd = folder / os.path.expanduser(entry.cwd)
+    if not cwd.is_dir():
+        raise ValueError(f"should start in {cwd}, which is not a folder")
+    words = [command]
+    if " " in command and not (shutil.which(command) or (cwd / command).exists()):
+        words = shlex.split(command, posix=os.name == "posix")  # a whole command line
+    env = {key: value for key, value in os.environ.items() if _NETWORK_VARIABLES.fullmatch(key)}
+    if entry.env_file:
+        if not (env_file := folder / os.path.expanduser(entry.env_file)).is_file():
+            raise ValueError(f"needs the file {env_file}")
+        values = dotenv_values(env_file, encoding="utf-8-sig")
+        env |= {key: value or "" for key, value in values.items()}
+    env |= {k: v if isinstance(v, str) else json.dumps(v) for k, v in entry.env.items()}
+    args = [*words[1:], *entry.args]
+    return {"transport": "stdio", "command": words[0], "args": args, "env": env, "cwd": cwd}

@@ -1,0 +1,109 @@
+"""An mcpServers file, as hosts and people save it."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from workshop import WorkshopError
+from workshop.mcp.server_file import listed_server, read_entries
+
+ENTRY = {"command": "npx", "args": ["-y", "https://example.org/a//b", "/* x */", ",]"]}
+BODY = json.dumps({"café": ENTRY}, indent=2, ensure_ascii=False)
+CLEAN = f'{{"mcpServers": {BODY}}}'
+
+
+def connection(entry, path=Path("servers.json")):
+    return listed_server("a", entry, path).connection
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        f'// Mine, in "C:\\Users"\n{{"mcpServers": /* all\nof them */ {BODY}, // end\n}}'.encode(),
+        f'{{"inputs": [], "servers": {BODY}}}'.encode(),
+        f'{{"editor.fontSize": 14, "mcp": {{"servers": {BODY}}}}}'.encode(),
+        f'{{"context_servers": {BODY}}}'.encode(),
+        json.dumps(
+            {"mcpServers": {"café": ENTRY, "b": {"disabled": True}, "c": {"enabled": False}}}
+        ).encode(),
+    ],
+    ids=["clean", "bom", "utf-16", "comments", "vscode", "settings", "zed", "switched off"],
+)
+def test_each_saved_form_gives_the_same_servers(tmp_path, saved):
+    (tmp_path / "mcp.json").write_bytes(saved)
+    assert read_entries(tmp_path / "mcp.json") == {"café": ENTRY}
+
+
+@pytest.mark.parametrize(
+    ("saved", "said"),
+    [
+        (b"", "not valid JSON"),
+        (b'/* a\nb */ {"mcpServers":\n{"a" 1}}', "line 3"),
+        (rb'{"mcpServers": {"a": {"command": "C:\Python\python.exe"}}}', "double each backslash"),
+        (b'{"mcpServers": {"a": {}, "a": {}}}', '"a" appears twice'),
+        (CLEAN.encode("cp1252"), "as UTF-8"),
+        (b'{"mcpServers": {}}', "lists no servers"),
+        (b"[]", "lists no servers"),
+        (b"[" * 100_000, "not valid JSON"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_explained(tmp_path, saved, said):
+    (tmp_path / "mcp.json").write_bytes(saved)
+    with pytest.raises(WorkshopError, match=said):
+        read_entries(tmp_path / "mcp.json")
+
+
+def test_variables_and_the_folder_of_an_editors_project(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP", "north")
+    (tmp_path / "keys.env").write_text("A=file\nB=file\n")
+    entry = {
+        "command": "npx -y 'a b'",
+        "args": ["${workspaceFolder}", "${SHOP}-${env:SHOP}", "${UNSET_ONE:-south}", 8080],
+        "env": {"B": "entry", "DEBUG": True, "PORT": 1, "GONE": None},
+        "envFile": "keys.env",
+        "autoApprove": [],
+    }
+    made = connection(entry, tmp_path / ".vscode/mcp.json")
+    assert (made["command"], made["cwd"]) == ("npx", tmp_path)
+    assert made["args"] == ["-y", "a b", str(tmp_path), "north-north", "south", "8080"]
+    assert made["env"].items() >= {"A": "file", "B": "entry", "DEBUG": "true", "PORT": "1"}.items()
+    assert "SHOP" not in made["env"] and "GONE" not in made["env"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "transport"),
+    [
+        ({"url": "http://127.0.0.1/mcp"}, "streamable_http"),
+        ({"type": "http", "url": "http://127.0.0.1/sse"}, "streamable_http"),
+        ({"type": "streamableHttp", "serverUrl": "http://127.0.0.1/mcp"}, "streamable_http"),
+        ({"httpUrl": "http://127.0.0.1/mcp"}, "streamable_http"),
+        ({"url": "http://127.0.0.1/sse"}, "sse"),
+        ({"type": "sse", "url": "http://127.0.0.1/events"}, "sse"),
+    ],
+)
+def test_the_transport_of_an_address(entry, transport):
+    assert connection(entry)["transport"] == transport
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"),
+    [
+        ({}, 'neither a "command" nor a "url"'),
+        ("npx", "should be an object"),
+        ({"command": "x", "args": "-y"}, 'bad "args"'),
+        ({"type": "pigeon", "url": "x"}, 'bad "type"'),
+        ({"command": "x", "cwd": "nowhere"}, "not a folder"),
+        ({"command": "x", "envFile": "nowhere"}, "needs the file"),
+        ({"command": "C:\temp\new.exe"}, "double each backslash"),
+        ({"command": "${UNSET_ONE}"}, "needs the variable UNSET_ONE"),
+        ({"command": "x", "env": {"KEY": "${input:key}"}}, "asks its editor"),
+    ],
+)
+def test_a_bad_entry_is_named_with_its_cause(entry, said):
+    with pytest.raises(WorkshopError, match=f"server 'a' .*{said}"):
+        connection(entry)
