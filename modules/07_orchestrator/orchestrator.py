@@ -42,13 +42,18 @@ def build_orchestrator(
 
 if __name__ == "__main__":
     from workshop import agent_card, serve_agent
+    from workshop.mcp import load_server_file
 
     parser = argparse.ArgumentParser()
     parser.add_argument("--specialist", action="append", default=[], metavar="URL")
-    urls = parser.parse_known_args()[0].specialist
+    parser.add_argument("--mcp", metavar="FILE", help="more tools, from an mcpServers file")
+    args = parser.parse_known_args()[0]
 
     async def build() -> Runnable:
-        return build_orchestrator(chat_model(), await notes_tools(), await discover(urls))
+        tools, specialists = await notes_tools(), await discover(args.specialist)
+        if args.mcp:
+            tools += await load_server_file(args.mcp, beside=tools + specialists)
+        return build_orchestrator(chat_model(), tools, specialists)
 
     skill = AgentSkill(
         id="assist",

@@ -49,12 +49,21 @@ def test_the_card_has_every_required_field(http):
     required = "name description version capabilities defaultInputModes defaultOutputModes skills"
     assert all(card[name] for name in required.split())
     assert all(card["skills"][0][name] for name in ("id", "name", "description", "tags"))
-    [way] = card["supportedInterfaces"]
-    assert way == {
+    assert card["supportedInterfaces"][0] == {
         "url": str(http.base_url),
         "protocolBinding": "JSONRPC",
         "protocolVersion": "1.0",
     }
+
+
+def test_a_client_of_version_0_3_is_answered_in_its_own_terms(http):
+    card = http.get("/.well-known/agent-card.json").json()
+    assert (card["protocolVersion"][:3], card["preferredTransport"]) == ("0.3", "JSONRPC")
+    old = message(kind="message", role="user", parts=[{"kind": "text", "text": "ask"}])
+    reply = httpx.post(card["url"], json=envelope("message/send", message=old), trust_env=False)
+    task = reply.json()["result"]
+    assert (task["kind"], task["status"]["state"]) == ("task", "input-required")
+    assert task["status"]["message"]["parts"] == [{"kind": "text", "text": "Which one?"}]
 
 
 def test_a_blocking_send_ends_in_a_final_state_that_is_final(http):

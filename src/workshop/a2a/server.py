@@ -64,14 +64,17 @@ def serve_agent(
 def agent_app(card: AgentCard, inside: Servable, url: str, **handler_options: Any) -> Starlette:
     """One agent's routes, to be reached at `url`. A server can mount several side by side."""
     executor = inside if isinstance(inside, AgentExecutor) else GraphExecutor(inside, card.name)
-    card.supported_interfaces.append(
-        AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
+    # With a 0.3 interface, the SDK also writes the fields that a 0.3 client expects on a card.
+    card.supported_interfaces.extend(
+        AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version=version)
+        for version in ("1.0", "0.3")
     )
     options = {"task_store": RecentTasks(), "validate_input_modes": True, **handler_options}
     handler = DefaultRequestHandler(
         agent_executor=TracedExecutor(executor, card.name), agent_card=card, **options
     )
-    return Starlette(routes=[*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")])
+    rpc = create_jsonrpc_routes(handler, "/", enable_v0_3_compat=True)
+    return Starlette(routes=[*create_agent_card_routes(card), *rpc])
 
 
 class RecentTasks(InMemoryTaskStore):
