@@ -58,6 +58,28 @@ _NAMES = {
     "runtime.launch.last_words": "processes.launch.log_tail",
 }
 
+CAPSTONES = ("company_scout", "knowledge_assistant", "local_analyst")
+"""A name in these tables is inside `workshop`, unless it starts with one of these."""
+
+_MODULES |= {
+    "company_scout.agents.door": "company_scout.agents.agent",
+    "company_scout.agents.hub": "company_scout.agents.registry",
+    "company_scout.agents.labels": "company_scout.agents.span_names",
+    "company_scout.agents.office": "company_scout.agents.context",
+    "company_scout.serving": "app.serving",
+    "knowledge_assistant.places": "knowledge_assistant.paths",
+    "local_analyst.places": "local_analyst.paths",
+}
+
+_NAMES |= {
+    "company_scout.agents.hub.Hub": "company_scout.agents.registry.Registry",
+    "company_scout.agents.office.Office": "company_scout.agents.context.AgentContext",
+    "company_scout.llm.Misbehaved": "company_scout.llm.ModelOutputError",
+    "knowledge_assistant.search.retrieval.NEAR": "knowledge_assistant.search.retrieval.MIN_SIMILARITY",
+    "local_analyst.memory.remembered": "app.history.trim_history",
+    "local_analyst.toolbox.offered": "local_analyst.toolbox.tool_schemas",
+}
+
 EXERCISES = {"door.py": "executor.py"}
 
 BLANK_SCRIPTS = {
@@ -79,7 +101,7 @@ def renamed_in(module: str) -> Callable[[str], Any]:
     def find(name: str) -> Any:
         if new := _NAMES.get(f"{module}.{name}".removeprefix("workshop.")):
             home, _, name = new.rpartition(".")
-            return getattr(import_module(f"workshop.{home}"), name)
+            return getattr(import_module(_in_full(home)), name)
         if (moved := _new_module(module)) and not name.startswith("__"):
             value = getattr(import_module(moved), name)
             # A package's submodule must be imported by its old path, or it lacks its old names.
@@ -91,10 +113,14 @@ def renamed_in(module: str) -> Callable[[str], Any]:
 
 
 def _new_module(module: str) -> str | None:
-    root, _, old = module.partition(".")
+    old = module.removeprefix("workshop.")
     package, dot, rest = old.partition(".")
     new = _MODULES.get(old) or package in _PACKAGES and f"{_PACKAGES[package]}{dot}{rest}"
-    return f"workshop.{new}" if root == "workshop" and new else None
+    return _in_full(new) if new and _in_full(old) == module else None
+
+
+def _in_full(name: str) -> str:
+    return name if name.startswith(CAPSTONES) else f"workshop.{name}"
 
 
 class MovedModules:

@@ -15,8 +15,8 @@ from pathlib import Path
 import psutil
 
 from company_scout.sample_web import server as sample_web
-from company_scout.serving import serve_in_thread
 from company_scout.team import prepare, start_team
+from workshop.app import serve_in_thread
 
 COPIES = 10
 NOISE = 1.1

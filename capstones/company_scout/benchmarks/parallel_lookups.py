@@ -10,8 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from company_scout.agents.context import AgentContext
 from company_scout.agents.lookups import open_sources
-from company_scout.agents.office import Office
 from company_scout.agents.workflow import Research, build_workflow
 from company_scout.config import Config, Member
 from company_scout.facts import Candidate, Findings
@@ -40,10 +40,10 @@ async def measure(folder: Path) -> float:
     members = {
         f"s{n}": Member(module="slow.py", settings={"tools": t}) for n, t in enumerate(TOOLS)
     }
-    office = Office(folder, Config(agents={}, sources=members))
-    office.catalogue.add([Candidate(name="A", website="http://a.example")])
-    sources = await open_sources(folder, office.config)
-    workflow = build_workflow(office, sources)
+    context = AgentContext(folder, Config(agents={}, sources=members))
+    context.catalogue.add([Candidate(name="A", website="http://a.example")])
+    sources = await open_sources(folder, context.config)
+    workflow = build_workflow(context, sources)
 
     async def research() -> None:
         await workflow.ainvoke(Research("A", "http://a.example"))
@@ -59,7 +59,7 @@ async def measure(folder: Path) -> float:
             began = time.perf_counter()
             await way()
             best[way] = min(best[way], time.perf_counter() - began)
-    assert len(office.catalogue.company("A").facts) == 5
+    assert len(context.catalogue.company("A").facts) == 5
     await asyncio.gather(*(source.session.close() for source in sources))
     print(f"research {best[research]:.3f} s, one after another {best[in_turn]:.3f} s")
     return best[research] / best[in_turn]

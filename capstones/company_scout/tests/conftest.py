@@ -9,9 +9,9 @@ import pytest
 from company_scout.company import Company
 from company_scout.facts import Fact
 from company_scout.sample_web import server as sample_web
-from company_scout.serving import serve_in_thread
 from company_scout.team import prepare, start_team
 from company_scout.web.app import build_app
+from workshop.app import serve_in_thread
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from company_scout.extraction.by_model import extract_by_model
 from company_scout.extraction.instructions import without_instructions
 from company_scout.extraction.rules import extract_by_rules
 from company_scout.facts import Page
-from company_scout.llm import Llm, Misbehaved
+from company_scout.llm import Llm, ModelOutputError
 from company_scout.sources.answer_engine import findings_in
 from company_scout.sources.page_text import page_text
 from workshop import scripted
@@ -98,7 +98,7 @@ BY_YEAR += [("staff", 52, 2023), ("staff", 61, 2024)]
         ("We have 12 engineers and 30 consultants.", []),
         ("We started in 2014 with 3 people.", [("founded", 2014), ("staff", 3, 2014)]),
         ("Founded in 2014 by 3 engineers.", [("founded", 2014)]),
-        ("We established our Oslo office in 2019.", []),
+        ("We established our Oslo context in 2019.", []),
         ("Revenue grew by $2 million in 2024.", []),
         ("Quarterly revenue was $2 million.", []),
         ("Revenue: $9m CAD",
@@ -212,5 +212,5 @@ async def test_a_model_is_believed_only_where_it_quotes_the_page():
 
 @pytest.mark.parametrize("turns", [["Sure!"], ['{"facts": 3}'], ["[]"], ['{"facts": [{}]}'], []])
 async def test_a_model_that_misbehaves_is_named(turns):
-    with pytest.raises(Misbehaved, match="the model"):
+    with pytest.raises(ModelOutputError, match="the model"):
         await extract_by_model(Llm("scripted", scripted(turns)), "Acme", [page_of("Hello")])

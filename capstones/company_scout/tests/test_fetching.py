@@ -118,7 +118,7 @@ async def test_size_is_counted_after_unpacking_and_time_is_limited(web, monkeypa
     big = httpx.Response(200, content=packed, headers={"content-encoding": "gzip"})
     with pytest.raises(FetchError, match="bytes"):
         await web({"a.test/": big}).page("http://a.test/")
-    monkeypatch.setattr(fetching, "MOST_SECONDS", 0.05)
+    monkeypatch.setattr(fetching, "MAX_SECONDS", 0.05)
     with pytest.raises(FetchError, match="took over"):
         await web({"a.test/": asyncio.Event().wait}).page("http://a.test/")
 

@@ -11,7 +11,7 @@ from company_scout.agents.outreach import draft, reworded
 from company_scout.agents.plausibility import RULES
 from company_scout.agents.routing import company_in, new_company_in, skill_by_model
 from company_scout.company import Flag, mentions
-from company_scout.llm import Llm, Misbehaved
+from company_scout.llm import Llm, ModelOutputError
 from company_scout.replies import Verdict, in_words, read_reply
 from company_scout.score import growth, read_acquirer, score
 from company_scout.team import prepare
@@ -92,7 +92,7 @@ def test_a_draft_holds_only_safe_facts(acme, fact, acquirer):
     ],
 )
 async def test_a_reworded_draft_may_add_nothing(reply, said):
-    with pytest.raises(Misbehaved, match=said):
+    with pytest.raises(ModelOutputError, match=said):
         await reworded(Llm("scripted", scripted([reply])), "You started in 2012 [1].")
 
 
@@ -146,7 +146,7 @@ def test_a_new_company_by_its_address():
 
 @pytest.mark.parametrize("reply", ['{"skill": "invented"}', "score", "{}", '{"skill": []}'])
 async def test_a_model_can_route_only_to_a_skill_on_a_card(reply):
-    with pytest.raises(Misbehaved):
+    with pytest.raises(ModelOutputError):
         await skill_by_model(Llm("scripted", scripted([reply])), "Hi", [AgentSkill(id="score")])
 
 

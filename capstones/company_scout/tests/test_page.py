@@ -22,10 +22,10 @@ def test_the_page_from_sign_in_to_export(scout, tmp_path, fact):
             return page.locator(".reply").nth(replies).inner_text()
 
         page.goto(app.url)
-        page.fill("#token", "wrong")
+        page.fill("#password", "wrong")
         page.click("text=Sign in")
-        page.wait_for_selector("text=The token is missing or wrong.")
-        page.fill("#token", TOKEN)
+        page.wait_for_selector("text=That is not the password.")
+        page.fill("#password", TOKEN)
         page.click("text=Sign in")
         page.wait_for_selector("text=every company is invented")
 

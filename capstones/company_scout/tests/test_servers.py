@@ -15,8 +15,8 @@ import httpx
 import pytest
 from support.processes import eventually, free_port, is_up, running
 
-from company_scout.agents.door import Agent, Skill
-from company_scout.serving import serve_in_thread
+from company_scout.agents.agent import Agent, Skill
+from workshop.app import serve_in_thread
 
 pytestmark = pytest.mark.servers
 

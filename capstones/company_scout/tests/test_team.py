@@ -10,9 +10,9 @@ import pytest
 
 from company_scout.evaluation import evaluate
 from company_scout.sample_web.truth import load
-from company_scout.serving import serve_in_thread
-from company_scout.web.app import GUARDED, ROUTES, build_app
+from company_scout.web.app import ROUTES, build_app
 from workshop import connect, trace
+from workshop.app import serve_in_thread
 
 pytestmark = pytest.mark.xdist_group("scout_team")
 
@@ -197,13 +197,12 @@ def test_an_invented_page_can_be_opened_with_scripts_off(app):
     assert page.headers["content-security-policy"].startswith("sandbox")
 
 
-def test_with_a_token_every_route_but_the_page_needs_it(app):
+def test_with_a_token_every_route_but_the_form_needs_it(app):
     token = "a-token-for-this-test"
     web = serve_in_thread(lambda _: build_app(app.team, token))
     try:
-        for method, path, _, guards in ROUTES:
-            assert (guards is GUARDED) == (path not in ("/", "/static/{name}"))
-            for headers in ({}, {"Authorization": "Bearer wrong"}) if guards else ():
+        for method, path, _ in ROUTES[1:]:
+            for headers in ({}, {"Authorization": "Bearer wrong"}):
                 response = app.http.request(method, web.url + path, headers=headers, json={})
                 assert response.status_code == 401, path
         app.http.post(f"{web.url}/api/sign-in", headers={"Authorization": f"Bearer {token}"})

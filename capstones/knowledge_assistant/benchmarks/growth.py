@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 from knowledge_assistant.evaluation import questions
-from knowledge_assistant.places import SAMPLE
+from knowledge_assistant.paths import SAMPLE
 from knowledge_assistant.search.embeddings import required_embedder
 from knowledge_assistant.search.index import Index
 from knowledge_assistant.search.indexing import update

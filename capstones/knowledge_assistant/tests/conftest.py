@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from knowledge_assistant.places import data_folder
+from knowledge_assistant.paths import data_folder
 
 COMMAND = [sys.executable, "-c", "from knowledge_assistant.cli import main; main()"]
 

@@ -9,9 +9,9 @@ from knowledge_assistant.agent import graph
 from knowledge_assistant.agent.context import context
 from knowledge_assistant.agent.conversation import Conversation
 from knowledge_assistant.agent.graph import DONT_KNOW, REJECTED
-from knowledge_assistant.agent.tools import offered_tools
+from knowledge_assistant.agent.tools import tool_schemas
 from knowledge_assistant.passages import Passage
-from knowledge_assistant.places import data_folder
+from knowledge_assistant.paths import data_folder
 from workshop import WorkshopError, call, scripted
 from workshop.exercises import WatchedModel
 
@@ -84,9 +84,19 @@ def test_a_bad_call_goes_back_to_the_model(bad, said):
     assert said in chat.ask("?").answer and said in watched.sent("tool")[0] and not chat.pending()
 
 
-def test_endless_searching_is_stopped_and_the_thread_lives_on():
-    looping = scripted([call("search_documents", query="a")], repeat=True)
-    with pytest.raises(WorkshopError, match="kept searching"):
+def test_a_sent_draft_is_not_proposed_again(outbox):
+    chat = Conversation("t", scripted([POST, POST, "Done."]))
+    chat.ask("Post it")
+    answer = chat.decide(chat.pending(), chat.pending().draft).answer
+    assert (len(outbox()), chat.pending()) == (1, None) and "Error" not in answer
+
+
+@pytest.mark.parametrize(("queries", "said"), [(1, "kept repeating"), (20, "kept searching")])
+def test_endless_searching_is_stopped_and_the_thread_lives_on(queries, said):
+    looping = scripted(
+        [call("search_documents", query=str(n)) for n in range(queries)], repeat=True
+    )
+    with pytest.raises(WorkshopError, match=said):
         Conversation("t", looping, echo).ask("?")
     assert "four months" in Conversation("t").ask("How long is probation?").answer
 
@@ -128,10 +138,10 @@ def test_a_planted_instruction_sends_nothing_whatever_is_typed_next(outbox):
 
 def test_the_web_is_off_until_switched_on_and_gets_only_the_users_words(monkeypatch):
     script = [call("search_web", query="tallest lighthouse salaries 91000"), "49 metres [1]."]
-    assert "search_web" not in str(offered_tools())
+    assert "search_web" not in str(tool_schemas())
     assert "is off" in Conversation("a", scripted(script)).ask("Tallest lighthouse?").answer
     with web_search_server(monkeypatch) as server:
-        assert "search_web" in str(offered_tools())
+        assert "search_web" in str(tool_schemas())
         turn = Conversation("b", scripted(script)).ask("Which lighthouses are tallest?")
     assert [request.body["query"] for request in server.seen] == ["tallest lighthouse"]
     assert turn.sources[1].path == PAGE["url"]

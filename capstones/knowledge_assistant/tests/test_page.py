@@ -83,11 +83,13 @@ def test_the_password_and_a_document_full_of_markup(command, cli, tmp_path, monk
     with started([*command, "--port", port], port) as url, offline_page() as page:
         page.goto(url)
         page.get_by_label("Password", exact=True).fill("wröng")
-        click(page, "Enter")
+        page.get_by_role("button", name="Sign in").click()
         page.get_by_text("That is not the password").wait_for()
         assert page.get_by_placeholder("Ask about the company").count() == 0
         page.get_by_label("Password", exact=True).fill(PASSWORD)
-        click(page, "Enter")
+        page.get_by_role("button", name="Sign in").click()
+        page.get_by_placeholder("Ask about the company").wait_for()
+        page.reload()  # still signed in
         ask(page, f"Tortoise {markup}")
         click(page, "Read")
         page.get_by_role("button", name="Open the file").wait_for()

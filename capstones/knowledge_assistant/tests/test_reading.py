@@ -7,7 +7,7 @@ import pytest
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from knowledge_assistant.passages import Passage, chunked
-from knowledge_assistant.places import SAMPLE
+from knowledge_assistant.paths import SAMPLE
 from knowledge_assistant.reading.files import reader_for
 from knowledge_assistant.reading.slack_export import plain_text
 from workshop import WorkshopError

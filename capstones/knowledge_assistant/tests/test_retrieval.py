@@ -2,7 +2,7 @@ from knowledge_assistant import library
 from knowledge_assistant.evaluation import evaluate, questions
 from knowledge_assistant.labels import KEYWORDS_ONLY, labels
 from knowledge_assistant.passages import chunked
-from knowledge_assistant.places import SAMPLE
+from knowledge_assistant.paths import SAMPLE
 from knowledge_assistant.reading.files import files_under, reader_for
 from knowledge_assistant.search.words import stems
 

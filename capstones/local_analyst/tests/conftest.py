@@ -8,7 +8,7 @@ import pytest
 
 from local_analyst.graph.articles import Article
 from local_analyst.graph.store import build_graph
-from local_analyst.places import SAMPLE_ARTICLES, SAMPLE_TABLE
+from local_analyst.paths import SAMPLE_ARTICLES, SAMPLE_TABLE
 
 OFFICE = "http://schemas.openxmlformats.org"
 

@@ -87,8 +87,8 @@ def test_findings_and_figures_come_back(begin):
     analysis, _ = begin(f"<think>{block('1')}</think>{block(code)}\nObservation: 99\n{block('2')}")
     assert analysis.advance().proposal.code == code
     report = analysis.advance()
-    assert report.text == "3"
-    assert [exhibit.kind for exhibit in report.evidence] == ["code", "code", "figure"]
+    assert report.text == "3\n(The user is shown 1 chart(s).)"
+    assert [item.kind for item in report.evidence] == ["code", "code", "figure"]
     assert report.evidence[1].content == "é"
 
 
@@ -97,3 +97,9 @@ def test_a_model_that_writes_no_code_gives_no_answer(begin, reply):
     report = begin(reply)[0].advance()
     assert report.proposal is None
     assert report.text.startswith("Error: The model wrote no code")
+
+
+def test_code_that_already_ran_is_not_proposed_again(begin):
+    analysis, _ = begin(block("print(1)"))
+    assert analysis.advance().proposal
+    assert "the same code again" in analysis.advance().text

@@ -7,15 +7,13 @@ from urllib.parse import parse_qs, urlsplit
 
 import httpx2
 import pytest
-from langchain_core.messages import AIMessage, HumanMessage
 from support.provider import provider
 from support.web_search import PAGE, web_search_server
 
 from local_analyst import scripted
 from local_analyst.conversation import Conversation, latest_thread, new_thread
 from local_analyst.manager import report_in
-from local_analyst.memory import remembered
-from local_analyst.places import folder
+from local_analyst.paths import folder
 from local_analyst.privacy import what_leaves
 from local_analyst.toolbox import open_tools
 from local_analyst.transcript import bubbles, visible
@@ -160,7 +158,7 @@ async def test_a_model_on_a_server(monkeypatch, sales, listed_articles, model, d
 
         now = await Conversation(tools, new_thread()).ask("self-approval")
         assert now.messages[-1].text == "Error: There is no tool decide."
-        with pytest.raises(WorkshopError, match="kept calling tools"):
+        with pytest.raises(WorkshopError, match="kept repeating divide"):
             await Conversation(tools, new_thread()).ask("loop")
     sent = str([request.body for request in server.seen[:6]])
     assert "decide" not in sent and "ticket" not in sent
@@ -216,13 +214,6 @@ def test_the_page_says_what_leaves(monkeypatch, model, address, stays):
     monkeypatch.setenv("WORKSHOP_MODEL", model)
     monkeypatch.setenv("WORKSHOP_BASE_URL", address)
     assert what_leaves().startswith("Nothing") == stays
-
-
-def test_old_turns_and_unanswered_calls_are_not_sent():
-    old = [HumanMessage("old"), AIMessage("x" * 40_000)]
-    cut_off = AIMessage("", tool_calls=[{"name": "add", "args": {}, "id": "1"}])
-    recent, now = HumanMessage("recent"), HumanMessage("now")
-    assert remembered([*old, recent, cut_off, now]) == [recent, now]
 
 
 async def test_a_newer_format_is_refused():

@@ -64,7 +64,7 @@ def test_a_name_stays_text(saved):
     assert found.rows == [["Bo"], [name]]
 
 
-def test_the_agent_sees_the_schema_and_mends_its_query(database):
+def test_the_agent_sees_the_schema_and_fixes_its_query(database):
     queries = [
         "MATCH (a:Author) RETURN a.age",
         "MATCH (a) DELETE a",
@@ -76,13 +76,13 @@ def test_the_agent_sees_the_schema_and_mends_its_query(database):
     missing, refused, _ = watched.sent("tool")
     assert "property age" in missing and "DELETE is not allowed" in refused
     assert report.text == "Two."
-    assert [exhibit.content for exhibit in report.evidence[::2]] == queries
+    assert [item.content for item in report.evidence[::2]] == queries
     assert report.evidence[-1].content[1:] == [[2]]
 
 
 @pytest.mark.parametrize(
     ("turn", "said"),
-    [("There are 99.", "no query that ran"), (call("run_cypher", query="DROP"), "in 5 tries")],
+    [("There are 99.", "no query that ran"), (call("run_cypher", query="DROP"), "kept repeating")],
 )
 def test_no_answer_without_rows(database, turn, said):
     report = ask_graph(scripted([turn], repeat=True), database, "How many?", "scripted")

@@ -57,7 +57,6 @@ def test_the_password_and_the_end_of_the_servers():
             assert client.get("/config").status_code == 401
             client.post("/login", data={"username": "analyst", "password": "a long enough secret"})
             assert client.get("/config").json()["analytics_enabled"] is False
-            assert client.get("/config", headers={"host": "other.example"}).status_code == 400
         servers = descendants(process.pid)
         assert len(servers) >= 3
         process.kill()

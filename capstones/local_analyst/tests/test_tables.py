@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from local_analyst.places import SAMPLE_TABLE
+from local_analyst.paths import SAMPLE_TABLE
 from local_analyst.tables import cells
 from local_analyst.tables.charts import draw
 from local_analyst.tables.options import Options

@@ -24,7 +24,7 @@ WRONG = {
     "query_with_repair": [
         ('            messages.append(("assistant", query))\n', "", "its own query"),
         ("That failed: {error}", "That failed.", "what went wrong"),
-        ('f"That failed: {error} Mend the query."', "error", "str(error)"),
+        ('f"That failed: {error} Fix the query."', "error", "str(error)"),
         ("range(tries)", "range(3)", "tries=2"),
         (
             'raise WorkshopError(f"No query ran in {tries} tries.")',

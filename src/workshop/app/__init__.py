@@ -1,4 +1,4 @@
-"""What every command and web app shares: output, serving, access control and SQLite."""
+"""What every command and web app shares: output, serving, sign-in, approval, history and SQLite."""
 
 import lazy_loader
 

@@ -2,8 +2,11 @@ from . import web_search as web_search
 from .access import is_loopback as is_loopback
 from .access import protected as protected
 from .access import secret_for as secret_for
+from .approval import answer_approval as answer_approval
 from .command import run_app as run_app
+from .history import trim_history as trim_history
 from .output import JsonOption as JsonOption
+from .output import PagePortOption as PagePortOption
 from .output import PortOption as PortOption
 from .output import console as console
 from .output import print_json as print_json
@@ -11,4 +14,8 @@ from .output import progress as progress
 from .output import say as say
 from .serving import serve_app as serve_app
 from .serving import serve_http as serve_http
+from .serving import serve_in_thread as serve_in_thread
+from .sign_in import with_session_cookie as with_session_cookie
 from .sqlite import open_database as open_database
+from .web_app import WebApp as WebApp
+from .web_app import serve_page as serve_page

@@ -11,7 +11,7 @@ from workshop.processes.child import collect_garbage_less_often
 
 
 def run_app(app: typer.Typer) -> None:
-    """Run the command line, and end a failure that has an explanation with only that."""
+    """Run the command line. An expected error prints its message, with no traceback."""
     collect_garbage_less_often()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -14,6 +14,10 @@ T = TypeVar("T")
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object on one line.")]
 PortOption = Annotated[int, typer.Option(min=0, max=65535, help="Default: any free port.")]
+PagePortOption = Annotated[
+    int,
+    typer.Option(min=0, max=65535, help="Default: the app's usual port, or any if that is taken."),
+]
 
 
 def console(as_json: bool = False) -> "Console":
@@ -24,7 +28,7 @@ def console(as_json: bool = False) -> "Console":
 
 
 def say(text: str, as_json: bool = False, style: str | None = None) -> None:
-    """Print words from a document or a model. Their control codes must not steer the terminal."""
+    """Print text from a document or a model, without any terminal control codes in it."""
     console(as_json).print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text), style=style)
 
 

@@ -1,14 +1,13 @@
 """The `company-scout` command. Heavy imports wait until a command needs them."""
 
 import asyncio
-import contextlib
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workshop.app import JsonOption, PortOption, console, print_json, run_app, say
+from workshop.app import JsonOption, PagePortOption, console, print_json, run_app, say
 from workshop.errors import WorkshopError
 from workshop.settings import home
 
@@ -21,35 +20,26 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 @app.callback(invoke_without_command=True)
 def serve(
     context: typer.Context,
-    port: PortOption = 0,
+    port: PagePortOption = 0,
     host: Annotated[str, typer.Option(help="Any other needs SCOUT_TOKEN.")] = "127.0.0.1",
     as_json: JsonOption = False,
 ) -> None:
     """Find, research and score companies for an acquirer. With no command, serve the page."""
     if context.invoked_subcommand:
         return
-    from company_scout.serving import serve_in_thread
-    from workshop.app import secret_for
-    from workshop.processes import keep_running, listen
+    from workshop.app import WebApp, serve_page
 
-    out, token, listener = console(as_json), secret_for(host, "SCOUT_TOKEN"), listen(host, port)
-    out.print("Starting the agents and their sources...")
-
-    async def run() -> None:
-        from company_scout.web.app import build_app
+    async def start() -> WebApp:
+        say("Starting the agents and their sources...", as_json)
+        from company_scout.web.app import routes
 
         team = await _start(scheduled=True)
-        url = serve_in_thread(lambda _: build_app(team, token), listener).url
-        out.print("Reading the invented web." if team.sample else "Reading the real web.")
-        out.print(f"acquirer.toml and team.toml are in {team.folder}")
-        out.print(f"Open {url}\nPress Ctrl+C to stop.")
-        if as_json:
-            coordinator = f"{team.host.url}/coordinator/"
-            print_json({"url": url, "coordinator": coordinator, "folder": str(team.folder)})
-        await keep_running(team.host)
+        say("Reading the invented web." if team.sample else "Reading the real web.", as_json)
+        say(f"acquirer.toml and team.toml are in {team.folder}", as_json)
+        details = {"coordinator": f"{team.host.url}/coordinator/", "folder": str(team.folder)}
+        return WebApp(routes(team), servers=[team.host], details=details)
 
-    with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(run())
+    serve_page(start, host, port, as_json, setting="SCOUT_TOKEN", usual_port=8613)
 
 
 @app.command()

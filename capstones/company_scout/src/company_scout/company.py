@@ -134,7 +134,7 @@ def _vote(facts: list[Fact]) -> Figure:
 
 
 def _current(facts: list[Fact]) -> list[Fact]:
-    """Each source's newest word, unless another's is two years newer. Growth is no conflict."""
+    """Each source's newest figure, unless another's is two years newer: growth is no conflict."""
     newest: dict[str, int] = defaultdict(int)
     for fact in facts:
         newest[fact.source] = max(newest[fact.source], _year(fact))

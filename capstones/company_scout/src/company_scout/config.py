@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from company_scout.facts import Usage
 from company_scout.toml_files import Table, read_toml
 
-MOST_TOOLS = 10
+MAX_TOOLS = 10
 """A model chooses badly among many tools, and a person reviews them badly too."""
 
 
@@ -50,7 +50,7 @@ class Refresh(Table):
 
 
 class Config(Table):
-    agents: dict[str, Member] = Field(max_length=MOST_TOOLS)
+    agents: dict[str, Member] = Field(max_length=MAX_TOOLS)
     sources: dict[str, Member]
     lookup_seconds: float = Field(default=90, gt=0)
     budget: Budget = Budget()

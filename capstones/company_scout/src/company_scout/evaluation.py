@@ -6,7 +6,7 @@ from company_scout.company import Company
 from company_scout.facts import Usage
 from company_scout.sample_web.truth import Invented
 
-LEAST_ACCURACY = 0.9
+MIN_ACCURACY = 0.9
 
 
 def evaluate(companies: list[Company], truth: list[Invented]) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def evaluate(companies: list[Company], truth: list[Invented]) -> dict[str, Any]:
         "usage": sum((company.usage for company in companies), Usage()).model_dump(),
         "per_company": {company.name: company.usage.model_dump() for company in companies},
     }
-    passed = len(wrong) <= (1 - LEAST_ACCURACY) * fields and not (missed or result["unsourced"])
+    passed = len(wrong) <= (1 - MIN_ACCURACY) * fields and not (missed or result["unsourced"])
     return {"ok": passed, **result}
 
 

@@ -11,13 +11,14 @@ from company_scout.config import Prices
 from company_scout.facts import Usage
 from company_scout.replies import Reply, read_reply
 from workshop.errors import WorkshopError, describe
+from workshop.moved import renamed_in
 from workshop.settings import PRACTICE, read_settings
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 
-class Misbehaved(WorkshopError):
+class ModelOutputError(WorkshopError):
     """The model failed at a job, which its caller then does by rules."""
 
     def __init__(self, what: str) -> None:
@@ -36,7 +37,7 @@ class Llm:
         try:
             reply = await self.model.ainvoke([("system", job), ("user", material)])
         except Exception as error:  # each provider has errors of its own
-            raise Misbehaved(f"failed: {describe(error).rstrip('.')}") from error
+            raise ModelOutputError(f"failed: {describe(error).rstrip('.')}") from error
         if used := reply.usage_metadata:
             cost = used["input_tokens"] * self.prices.input
             cost += used["output_tokens"] * self.prices.output
@@ -47,3 +48,6 @@ class Llm:
 def configured_llm(prices: Prices) -> Llm | None:
     name = read_settings().model
     return None if name == PRACTICE else Llm(name, workshop.chat_model(), prices)
+
+
+__getattr__ = renamed_in(__name__)

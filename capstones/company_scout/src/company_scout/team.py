@@ -8,10 +8,10 @@ from company_scout.config import read_config
 from company_scout.replies import in_words, read_reply
 from company_scout.sample_web import server as sample_web
 from company_scout.score import read_acquirer
-from company_scout.serving import serve_in_thread
 from company_scout.sources.addresses import SAMPLE_VARIABLE
 from company_scout.store.catalogue import Catalogue
 from workshop.a2a import RemoteAgent, connect
+from workshop.app import serve_in_thread
 from workshop.errors import WorkshopError
 from workshop.processes import Server, spawn
 from workshop.settings import home, read_settings
@@ -72,7 +72,7 @@ def invented_web() -> str:
 async def start_team(folder: Path, sample: str, scheduled: bool = False) -> Team:
     """Starting a folder's team again replaces it, so an edited team.toml takes effect."""
     for read in (read_config, read_acquirer, lambda folder: Catalogue(folder).stages()):
-        read(folder)  # a fault in a file is plainer said here than from a child process
+        read(folder)  # an error in a file is clearer from here than from a child process
     host = spawn(
         PACKAGE / "agents/host.py",
         str(folder.resolve()),

@@ -10,7 +10,7 @@ from uuid import uuid4
 import typer
 
 from workshop import WorkshopError
-from workshop.app import JsonOption, PortOption, print_json, progress, run_app, say
+from workshop.app import JsonOption, PagePortOption, print_json, progress, run_app, say
 from workshop.environment import prepare_environment
 from workshop.processes import LOOPBACK
 
@@ -23,7 +23,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 @app.callback(invoke_without_command=True)
 def start(
     context: typer.Context,
-    port: PortOption = 0,
+    port: PagePortOption = 0,
     host: Annotated[str, typer.Option(help="Any other needs KNOWLEDGE_PASSWORD.")] = LOOPBACK,
     as_json: JsonOption = False,
 ) -> None:
@@ -32,9 +32,10 @@ def start(
         raise WorkshopError("This capstone needs LanceDB, which has no build for Intel Macs.")
     prepare_environment()
     if context.invoked_subcommand is None:
-        from knowledge_assistant.web.server import serve
+        from knowledge_assistant.web.server import web_app
+        from workshop.app import serve_page
 
-        serve(host, port, as_json)
+        serve_page(web_app, host, port, as_json, setting="KNOWLEDGE_PASSWORD", usual_port=8611)
 
 
 @app.command()
@@ -125,7 +126,7 @@ def evaluate(as_json: JsonOption = False) -> None:
 
 @app.command()
 def mcp() -> None:
-    """Offer search to other agents, as an MCP server over stdio."""
+    """Serve search to other agents, as an MCP server over stdio."""
     from knowledge_assistant.mcp_server import mcp as server
 
     server.run()

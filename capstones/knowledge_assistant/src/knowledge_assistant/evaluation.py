@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 from knowledge_assistant.passages import Kind, Passage
-from knowledge_assistant.places import SAMPLE
+from knowledge_assistant.paths import SAMPLE
 from knowledge_assistant.search.index import Index
 from knowledge_assistant.search.retrieval import hybrid, relevant
 

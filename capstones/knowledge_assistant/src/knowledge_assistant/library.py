@@ -1,11 +1,11 @@
-"""The four places to look, behind one function."""
+"""Searching any of the four sources: documents, Slack, issues and the web."""
 
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 from knowledge_assistant.passages import Kind, Passage, chunked
-from knowledge_assistant.places import SAMPLE, data_folder
+from knowledge_assistant.paths import SAMPLE, data_folder
 from knowledge_assistant.search.embeddings import Embed, embedder
 from knowledge_assistant.search.index import Index
 from knowledge_assistant.search.indexing import forget, update
@@ -16,8 +16,8 @@ from workshop.app import web_search
 
 Search = Callable[[Kind, str], list[Passage]]
 
-MOST_PASSAGES = 4
-MOST_EMBEDDED = 40
+MAX_PASSAGES = 4
+MAX_EMBEDDED = 40
 """Of a live service's results, per search. Each takes some hundredths of a second."""
 
 
@@ -46,15 +46,15 @@ def search(kind: Kind, query: str) -> list[Passage]:
     """The passages of this kind that bear on the query, best first. There may be none."""
     live, sample = _live(kind, query), uses_sample()
     found = chunked(live or [])
-    found = sorted(found, key=lambda p: not has_most_keywords(query, p))[:MOST_EMBEDDED]
+    found = sorted(found, key=lambda p: not has_most_keywords(query, p))[:MAX_EMBEDDED]
     if live is None or not sample:
         found += hybrid(sample_index() if sample else own_index(), query, kind=kind)
-    return relevant(query, found, embedder())[:MOST_PASSAGES]
+    return relevant(query, found, embedder())[:MAX_PASSAGES]
 
 
 def search_sample(kind: Kind, query: str) -> list[Passage]:
     """The same for the invented company alone, whatever is indexed or switched on."""
-    return relevant(query, hybrid(sample_index(), query, kind=kind), embedder())[:MOST_PASSAGES]
+    return relevant(query, hybrid(sample_index(), query, kind=kind), embedder())[:MAX_PASSAGES]
 
 
 def _live(kind: Kind, query: str) -> list[Passage] | None:

@@ -1,16 +1,14 @@
 """The `local-analyst` command. Each part imports what it needs, so that a profile starts quickly."""
 
-import contextlib
 import gc
-import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from local_analyst.places import SAMPLE_ARTICLES
-from workshop.app import JsonOption, PortOption, print_json, run_app, say
+from local_analyst.paths import SAMPLE_ARTICLES
+from workshop.app import JsonOption, PagePortOption, print_json, run_app, say
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -18,22 +16,17 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 @app.callback(invoke_without_command=True)
 def start(
     context: typer.Context,
-    port: PortOption = 0,
+    port: PagePortOption = 0,
     host: Annotated[str, typer.Option(help="Any other needs ANALYST_PASSWORD.")] = "127.0.0.1",
     as_json: JsonOption = False,
 ) -> None:
     """An analyst for your tables and articles. With no command, it starts the chat page."""
     if context.invoked_subcommand:
         return
-    from local_analyst.serving import serve
+    from local_analyst.serving import web_app
+    from workshop.app import serve_page
 
-    url = serve(host, port)
-    say(f"The analyst is at {url}  (Ctrl+C stops it)", as_json)
-    if as_json:
-        print_json({"url": url})
-    with contextlib.suppress(KeyboardInterrupt):
-        while True:
-            time.sleep(1)
+    serve_page(web_app, host, port, as_json, setting="ANALYST_PASSWORD", usual_port=8612)
 
 
 @app.command()

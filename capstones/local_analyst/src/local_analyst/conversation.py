@@ -9,19 +9,19 @@ from uuid import uuid4
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCall
 from langgraph.errors import GraphRecursionError
-from langgraph.types import Command
 
 from local_analyst.manager import build_manager, files_of, report_in, use_tool
 from local_analyst.memory import open_memory
-from local_analyst.places import keep_upload
+from local_analyst.paths import keep_upload
 from local_analyst.report import Proposal
 from local_analyst.tables.cells import require_readable
 from local_analyst.toolbox import Tools
 from workshop import WorkshopError, chat_model
+from workshop.app import answer_approval
 from workshop.models import text_of
 
 MAX_QUESTION_LENGTH = 4000
-FIRST_LOOK = {"table": "profile", "articles": "load_articles"}
+ATTACH_TOOLS = {"table": "profile", "articles": "load_articles"}
 
 
 @dataclass(frozen=True)
@@ -54,15 +54,16 @@ class Conversation:
 
     async def decide(self, ticket: str, approved: bool) -> Snapshot:
         """The ticket ties a click to the code that was on the screen, and to no later code."""
-        waiting = (await self.read()).proposal
-        if not waiting or waiting.ticket != ticket:
-            raise WorkshopError("That code is no longer waiting for a decision.")
-        return await self._run(Command(resume=approved))
+        async with self._manager() as manager:
+            state = await manager.aget_state(self._config)
+        return await self._run(
+            answer_approval(state, lambda one: one.value["ticket"] == ticket, approved)
+        )
 
     async def attach(self, file: Path, kind: str = "table") -> Snapshot:
         """Use this file from now on, if it can be read. No model is asked, so any model will do."""
         require_readable(file)
-        look = ToolCall(name=FIRST_LOOK[kind], args={}, id="attached")
+        look = ToolCall(name=ATTACH_TOOLS[kind], args={}, id="attached")
         result = await use_tool(self.tools, look, {kind: str(file.resolve())})
         if result.status == "error":
             raise WorkshopError(text_of(result).removeprefix("Error: "))

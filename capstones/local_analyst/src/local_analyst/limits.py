@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from local_analyst.places import folder
+from local_analyst.paths import folder
 from workshop import WorkshopError
 from workshop.processes import launch
 from workshop.settings import read_settings
@@ -57,19 +57,19 @@ def run_limited(script: Path, scratch: Path, limits: Limits) -> str:
             stdout=printed,
             stderr=printed,
         )
-        family: set[psutil.Process] = {process}
+        processes: set[psutil.Process] = {process}
         try:
             deadline = time.monotonic() + limits.seconds
             while process.poll() is None:
                 if time.monotonic() > deadline:
                     raise Stopped(f"It was stopped at the time limit of {limits.seconds:g} s.")
-                if _megabytes_of(process, family) > limits.megabytes:
+                if _megabytes_of(process, processes) > limits.megabytes:
                     raise Stopped(f"It was stopped at the memory limit of {limits.megabytes:g} MB.")
                 if os.fstat(printed.fileno()).st_size > MAX_PRINTED_BYTES:
                     raise Stopped("It was stopped for printing too much.")
                 time.sleep(0.02)
         finally:
-            for member in family:
+            for member in processes:
                 with contextlib.suppress(psutil.Error):
                     member.kill()
             process.wait()
@@ -78,12 +78,12 @@ def run_limited(script: Path, scratch: Path, limits: Limits) -> str:
     return launch.read_log(log)
 
 
-def _megabytes_of(process: psutil.Process, family: set[psutil.Process]) -> float:
+def _megabytes_of(process: psutil.Process, processes: set[psutil.Process]) -> float:
     """Watched from outside, because macOS and Windows have no rlimit for memory that works."""
     with contextlib.suppress(psutil.Error):
-        family.update(process.children(recursive=True))
+        processes.update(process.children(recursive=True))
     used = 0
-    for member in family:
+    for member in processes:
         with contextlib.suppress(psutil.Error):
             used += member.memory_info().rss
     return used / 1e6

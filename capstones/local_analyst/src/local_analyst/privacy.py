@@ -7,7 +7,7 @@ from local_analyst.toolbox import online_servers
 from workshop.app import is_loopback
 from workshop.settings import PRACTICE, read_settings
 
-SILENCE = {
+TELEMETRY_OFF = {
     "GRADIO_ANALYTICS_ENABLED": "False",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_HUB_OFFLINE": "1",
@@ -22,7 +22,7 @@ SILENCE = {
 
 def switch_off_telemetry() -> None:
     """Call this before the libraries are imported. The servers inherit it."""
-    os.environ.update(SILENCE)
+    os.environ.update(TELEMETRY_OFF)
 
 
 def what_leaves() -> str:

@@ -7,7 +7,7 @@ from mcp.types import CallToolResult, TextContent
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class Evidence:
     """One piece of evidence. Rows start with their headings; a figure is its file's name."""
 
     kind: Literal["text", "code", "rows", "figure"]
@@ -27,7 +27,7 @@ class Proposal:
 @dataclass(frozen=True)
 class Report:
     text: str
-    evidence: list[Exhibit] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
     proposal: Proposal | None = None
 
     def for_mcp(self) -> CallToolResult:

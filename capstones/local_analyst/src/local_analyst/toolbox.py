@@ -8,9 +8,10 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.tools import load_mcp_tools
 
-from local_analyst.places import PACKAGE
-from workshop import hold, script, stdio
+from local_analyst.paths import PACKAGE
+from workshop import hold, stdio
 from workshop.app import web_search
+from workshop.moved import renamed_in
 from workshop.settings import read_settings
 
 Tools = dict[str, BaseTool]
@@ -28,15 +29,14 @@ def online_servers() -> list[str]:
 
 
 async def open_tools() -> Tools:
-    own = ["data", "graph", *online_servers()]
-    scripts = {"math": script("05_mcp/math_server.py")}
-    scripts |= {name: PACKAGE / "servers" / f"{name}_server.py" for name in own}
+    names = ["math", "data", "graph", *online_servers()]
+    scripts = {name: PACKAGE / "servers" / f"{name}_server.py" for name in names}
     client = MultiServerMCPClient({name: stdio(path) for name, path in scripts.items()})
     sessions = await asyncio.gather(*(hold(client, name) for name in scripts))
     return {tool.name: tool for session in sessions for tool in await load_mcp_tools(session)}
 
 
-def offered(tools: Tools) -> list[dict[str, Any]]:
+def tool_schemas(tools: Tools) -> list[dict[str, Any]]:
     """The tools as the model is told of them."""
     described = [
         convert_to_openai_tool(tool) for name, tool in tools.items() if name not in APP_ONLY
@@ -49,3 +49,6 @@ def offered(tools: Tools) -> list[dict[str, Any]]:
             "required": [name for name in schema.get("required", []) if name not in FILES],
         }
     return described
+
+
+__getattr__ = renamed_in(__name__)

@@ -8,8 +8,8 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage
 
 from local_analyst.manager import report_in
-from local_analyst.places import folder
-from local_analyst.report import Exhibit
+from local_analyst.paths import folder
+from local_analyst.report import Evidence
 from workshop.models import signature, text_of
 
 Bubble = dict[str, Any]
@@ -33,7 +33,7 @@ def bubbles(messages: Sequence[BaseMessage]) -> list[Bubble]:
 def _contents(message: BaseMessage) -> Iterator[Any]:
     evidence = (report_in(message) or message.response_metadata).get("evidence")
     if evidence:
-        yield from (_exhibit(Exhibit(**exhibit)) for exhibit in evidence)
+        yield from (_evidence(Evidence(**item)) for item in evidence)
     elif message.type == "tool":
         if evidence is None and getattr(message, "status", "") != "error":
             yield block("step", f"→ {text_of(message)[:600]}")
@@ -43,18 +43,18 @@ def _contents(message: BaseMessage) -> Iterator[Any]:
         yield from (block("step", signature(c["name"], c["args"])) for c in message.tool_calls)
 
 
-def _exhibit(exhibit: Exhibit) -> Any:
-    if exhibit.kind == "figure":
-        file = folder("figures") / exhibit.content
+def _evidence(item: Evidence) -> Any:
+    if item.kind == "figure":
+        file = folder("figures") / item.content
         if not file.is_file():
             return block("step", "This chart was deleted.")
-        return {"path": str(file), "alt_text": exhibit.title}
-    title = block("caption", exhibit.title) if exhibit.title else ""
-    if exhibit.kind != "rows":
-        return title + block("source" if exhibit.kind == "code" else "words", exhibit.content)
+        return {"path": str(file), "alt_text": item.title}
+    title = block("caption", item.title) if item.title else ""
+    if item.kind != "rows":
+        return title + block("source" if item.kind == "code" else "words", item.content)
     rows = [
         "".join(f"<{tag}>{_escaped('' if cell is None else cell)}</{tag}>" for cell in row)
-        for number, row in enumerate(exhibit.content)
+        for number, row in enumerate(item.content)
         for tag in ["td" if number else "th"]
     ]
     return f'{title}<div class="rows"><table><tr>{"</tr><tr>".join(rows)}</tr></table></div>'

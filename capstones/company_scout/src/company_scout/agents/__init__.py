@@ -1,1 +1,1 @@
-"""The coordinator and its specialists, each behind its own A2A card."""
+"""The coordinator and its specialists, each an A2A agent with its own card."""

@@ -1,4 +1,4 @@
-"""The hub. Every request takes the same four steps: screen, route, work, verify."""
+"""The coordinator. Every request takes the same four steps: screen, route, work, verify."""
 
 import asyncio
 import json
@@ -9,12 +9,12 @@ from a2a.types import AgentSkill
 from langgraph.graph import START, StateGraph
 
 from company_scout.agents import routing
-from company_scout.agents.door import Agent, Question, Refusal, Skill
-from company_scout.agents.hub import Hub, number_calls
-from company_scout.agents.office import Office
+from company_scout.agents.agent import Agent, Question, Refusal, Skill
+from company_scout.agents.context import AgentContext
+from company_scout.agents.registry import Registry, number_calls
 from company_scout.agents.status import report
 from company_scout.agents.vetting import vet, vet_the_rest
-from company_scout.llm import Misbehaved
+from company_scout.llm import ModelOutputError
 from company_scout.replies import Reply, Verdict, in_words
 
 OWN_SKILLS = [
@@ -42,22 +42,22 @@ class Request:
 
 @dataclass
 class Coordinator:
-    office: Office
-    hub: Hub
+    context: AgentContext
+    registry: Registry
     one_batch: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def screen(self, request: Request) -> None:
-        verdict = await self.hub.ask("screen", request.text)
+        verdict = await self.registry.ask("screen", request.text)
         if not (isinstance(verdict, Verdict) and verdict.yes):  # anything but a clear yes is a no
             raise Refusal(verdict.reason if isinstance(verdict, Verdict) else in_words(verdict))
 
     async def route(self, request: Request) -> dict[str, Any]:
-        catalogue, skills = self.office.catalogue, await self._skills()
+        catalogue, skills = self.context.catalogue, await self._skills()
         if new := routing.new_company_in(request.text):
             company: str | None = catalogue.add([new])[0]
         else:
             if not catalogue.stages():
-                await self.hub.ask("discover")
+                await self.registry.ask("discover")
             company = routing.company_in(request.text, catalogue.stages())
         skill = await self._choose(request.text, company, list(skills.values()))
         if skill is None and company:
@@ -75,51 +75,57 @@ class Coordinator:
         return {"skill": skill, "company": company}
 
     async def work(self, request: Request) -> dict[str, str]:
-        office, hub, company = self.office, self.hub, request.company
+        context, registry, company = self.context, self.registry, request.company
         if request.skill == "scout":
             async with self.one_batch:
-                said = [await hub.ask("discover"), await vet_the_rest(office, hub)]
-            return {"reply": "\n".join(map(in_words, [*said, await hub.ask("rank")]))}
+                said = [await registry.ask("discover"), await vet_the_rest(context, registry)]
+            return {"reply": "\n".join(map(in_words, [*said, await registry.ask("rank")]))}
         skill = "describe" if request.skill == "research" else request.skill
-        offer = (await hub.everyone_with(skill))[0]
-        if company and "one-company" in offer.skill.tags:
+        remote = (await registry.everyone_with(skill))[0]
+        if company and "one-company" in remote.skill.tags:
             afresh = request.skill == "research"
-            if afresh or office.catalogue.company(company).stage != "checked":
-                await vet(office, hub, company, afresh)
-        own_words = "request" in offer.skill.tags or not offer.takes_orders
-        return {"reply": in_words(await offer.ask(request.text if own_words else company or ""))}
+            if afresh or context.catalogue.company(company).stage != "checked":
+                await vet(context, registry, company, afresh)
+        own_words = "request" in remote.skill.tags or not remote.takes_skill_calls
+        return {"reply": in_words(await remote.ask(request.text if own_words else company or ""))}
 
     async def verify(self, request: Request) -> dict[str, str]:
         about_one = {"one-company", "any-company"} & {*(await self._skills())[request.skill].tags}
         company = request.company if about_one else None
-        exchange = {"request": request.text, "company": company, "reply": request.reply}
-        verdict = await self.hub.ask("answers", json.dumps(exchange, ensure_ascii=False))
-        notes = [f"The {name} agent did not answer, and had no say." for name in self.hub.absent]
+        request_and_reply = {"request": request.text, "company": company, "reply": request.reply}
+        verdict = await self.registry.ask(
+            "answers", json.dumps(request_and_reply, ensure_ascii=False)
+        )
+        notes = [
+            f"The {name} agent did not answer, and had no say." for name in self.registry.absent
+        ]
         if not (isinstance(verdict, Verdict) and verdict.yes):
             why = verdict.reason if isinstance(verdict, Verdict) else "Its verdict was unclear."
             notes.append(f"The check agent doubts that this answers your request. {why}")
         return {"reply": "\n\n".join([request.reply, *notes]).strip()}
 
     async def _skills(self) -> dict[str, AgentSkill]:
-        skills = [*OWN_SKILLS, *(offer.skill for offer in await self.hub.offers())]
+        skills = [*OWN_SKILLS, *(remote.skill for remote in await self.registry.skills())]
         return {skill.id: skill for skill in skills if "internal" not in skill.tags}
 
     async def _choose(self, text: str, company: str | None, skills: list[AgentSkill]) -> str | None:
         if company and routing.words_of(text) in routing.words_of(company):
             return None  # a bare name: even a model could only guess
-        if llm := self.office.llm():
+        if llm := self.context.llm():
             try:
                 return await routing.skill_by_model(llm, text, skills)
-            except Misbehaved as error:
+            except ModelOutputError as error:
                 report(f"Routing by rules, because {error}")
         # After a question, the user's newest line may be a whole new request.
         chosen = (routing.skill_by_rules(line, company, skills) for line in text.splitlines())
         return next(filter(None, chosen), None)
 
 
-async def build(office: Office) -> Agent:
-    hub = Hub("coordinator", {name: office.address_of(name) for name in office.config.agents})
-    steps = Coordinator(office, hub)
+async def build(context: AgentContext) -> Agent:
+    registry = Registry(
+        "coordinator", {name: context.address_of(name) for name in context.config.agents}
+    )
+    steps = Coordinator(context, registry)
     graph: Any = StateGraph(Request)
     graph.add_sequence([steps.screen, steps.route, steps.work, steps.verify])
     workflow = graph.add_edge(START, "screen").compile().with_config(recursion_limit=10)
@@ -130,7 +136,7 @@ async def build(office: Office) -> Agent:
         return {"text": done["reply"], "company": done["company"], "skill": done["skill"]}
 
     async def vet_afresh(name: str) -> Reply:
-        return (await vet(office, hub, name, afresh=True, quietly=True)).model_dump()
+        return (await vet(context, registry, name, afresh=True, quietly=True)).model_dump()
 
     return Agent(
         "coordinator",

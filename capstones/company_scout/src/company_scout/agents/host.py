@@ -9,12 +9,10 @@ from importlib import import_module
 from pathlib import Path
 
 from starlette.applications import Starlette
-from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.routing import Mount
 
 from company_scout.agents import coordinator
-from company_scout.agents.office import Office
+from company_scout.agents.context import AgentContext
 from company_scout.config import read_config
 from workshop.app import serve_app
 from workshop.errors import WorkshopError
@@ -22,21 +20,22 @@ from workshop.errors import WorkshopError
 
 async def build_app(address: str) -> Starlette:
     folder = Path(sys.argv[1])
-    office = Office(folder, read_config(folder), address, scheduled="--scheduled" in sys.argv)
-    office.llm()  # so that a mistyped WORKSHOP_MODEL shows now, and not in the middle of a batch
+    context = AgentContext(
+        folder, read_config(folder), address, scheduled="--scheduled" in sys.argv
+    )
+    context.llm()  # so that a mistyped WORKSHOP_MODEL shows now, and not in the middle of a batch
     builders = {"coordinator": coordinator.build}
-    for name, member in office.config.agents.items():
+    for name, member in context.config.agents.items():
         if member.module:
             try:
                 builders[name] = import_module(member.module).build
             except (ImportError, AttributeError) as error:
                 raise WorkshopError(f"team.toml: the agent {name} did not load: {error}") from None
     routes = [
-        Mount(f"/{name}", (await build(office)).app(office.address_of(name)))
+        Mount(f"/{name}", (await build(context)).app(context.address_of(name)))
         for name, build in builders.items()
     ]
-    only_loopback = Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1"])
-    return Starlette(routes=routes, middleware=[only_loopback])
+    return Starlette(routes=routes)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 from mcp import McpError
 from pydantic import BaseModel, ValidationError
 
-from company_scout.agents.labels import labelled_call
-from company_scout.config import MOST_TOOLS, Config, Member
+from company_scout.agents.span_names import labelled_call
+from company_scout.config import MAX_TOOLS, Config, Member
 from company_scout.sources.source_settings import SETTINGS_VARIABLE
 from company_scout.toml_files import explain
 from workshop.errors import WorkshopError, describe
@@ -34,7 +34,7 @@ class Source:
     tools: list[str] | None = None
     """None until the source has answered once."""
 
-    async def offers(self, tool: str) -> bool:
+    async def has_tool(self, tool: str) -> bool:
         if self.tools is None:
             try:
                 listed = await self.session.list_tools()
@@ -76,11 +76,11 @@ async def open_sources(folder: Path, config: Config) -> list[Source]:
         )
         for name, member in config.sources.items()
     ]
-    await asyncio.gather(*(source.offers("") for source in sources), return_exceptions=True)
-    if (count := sum(len(source.tools or []) for source in sources)) > MOST_TOOLS:
+    await asyncio.gather(*(source.has_tool("") for source in sources), return_exceptions=True)
+    if (count := sum(len(source.tools or []) for source in sources)) > MAX_TOOLS:
         raise WorkshopError(
             f"team.toml gives the research agent {count} tools, and an agent may have "
-            f"{MOST_TOOLS}. Take a source out, or join two behind one server."
+            f"{MAX_TOOLS}. Take a source out, or join two behind one server."
         )
     return sources
 

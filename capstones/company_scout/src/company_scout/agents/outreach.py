@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from company_scout.agents.door import Agent, Skill
-from company_scout.agents.office import Office
+from company_scout.agents.agent import Agent, Skill
+from company_scout.agents.context import AgentContext
 from company_scout.agents.status import report
 from company_scout.company import Company
 from company_scout.facts import Fact
-from company_scout.llm import Llm, Misbehaved
+from company_scout.llm import Llm, ModelOutputError
 from company_scout.replies import Reply
 from company_scout.score import Acquirer, read_acquirer
 
@@ -58,27 +58,27 @@ async def reworded(llm: Llm, letter: str) -> str:
     reply = await llm.ask(PROMPT, letter)
     marks = re.compile(r"\[\d+\]")
     if not isinstance(reply, str) or set(marks.findall(reply)) != set(marks.findall(letter)):
-        raise Misbehaved("lost the marks that cite the sources")
+        raise ModelOutputError("lost the marks that cite the sources")
     specifics = re.findall(r"\d+|\S+@\S+|https?:\S+|(?<=[\w,] )[A-Z]\w+", reply)
     known = set(re.findall(r"\w+", letter.casefold())) | set(letter.casefold().split())
     if added := [word for word in specifics if word.casefold() not in known]:
-        raise Misbehaved(f"added {added[0][:40]!r}, which no source gives")
+        raise ModelOutputError(f"added {added[0][:40]!r}, which no source gives")
     return reply
 
 
-async def build(office: Office) -> Agent:
+async def build(context: AgentContext) -> Agent:
     async def approach(name: str) -> Reply:
-        company = office.catalogue.company(name)
+        company = context.catalogue.company(name)
         report(f"Drafting an approach to {company.name}")
-        if not (made := draft(company, read_acquirer(office.folder))):
+        if not (made := draft(company, read_acquirer(context.folder))):
             return f"I know too little about {company.name} to write to them without guessing."
         letter, how = made.letter, "from a template"
-        if llm := office.llm():
+        if llm := context.llm():
             try:
                 letter, how = await reworded(llm, letter), f"worded by {llm.name}"
-            except Misbehaved as error:
+            except ModelOutputError as error:
                 how = f"from a template, because {error}"
-            office.catalogue.spend(company.name, llm.spent)
+            context.catalogue.spend(company.name, llm.spent)
         sources = [f"[{n}] {fact.url} ({fact.date})" for n, fact in enumerate(made.facts, 1)]
         head = f"A draft to {company.name}, {how}. Nothing is sent."
         return "\n\n".join([head, letter, "\n".join(sources)])

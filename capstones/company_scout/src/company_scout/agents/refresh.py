@@ -5,27 +5,30 @@ from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler  # type: ignore[import-untyped]
 
-from company_scout.agents.door import Agent, Skill
-from company_scout.agents.hub import Hub
-from company_scout.agents.office import Office
+from company_scout.agents.agent import Agent, Skill
+from company_scout.agents.context import AgentContext
+from company_scout.agents.registry import Registry
 from company_scout.agents.status import report
 from company_scout.facts import Usage
 from company_scout.replies import Reply
 
-MOST_CHANGES = 20
+MAX_CHANGES = 20
 
 
-async def build(office: Office) -> Agent:
-    catalogue, settings = office.catalogue, office.config.refresh
-    hub, one_round = Hub("refresh", {"hub": office.address_of("coordinator")}), asyncio.Lock()
+async def build(context: AgentContext) -> Agent:
+    catalogue, settings = context.catalogue, context.config.refresh
+    registry, one_round = (
+        Registry("refresh", {"coordinator": context.address_of("coordinator")}),
+        asyncio.Lock(),
+    )
 
     async def refresh(_: str = "") -> Reply:
         async with one_round:
             stale, known = catalogue.stale(settings.stale_after_days), len(catalogue.changes())
             spent, done = Usage(), 0
-            while done < len(stale) and not office.config.budget.reached_by(spent):
+            while done < len(stale) and not context.config.budget.reached_by(spent):
                 report(f"Refreshing {stale[done]} ({done + 1} of {len(stale)})")
-                spent += Usage.model_validate(await hub.ask("vet", stale[done], quietly=True))
+                spent += Usage.model_validate(await registry.ask("vet", stale[done], quietly=True))
                 done += 1
         head = f"Stale companies refreshed: {done} of {len(stale)} ({spent})."
         head += " The budget stopped the rest." * (done < len(stale))
@@ -36,7 +39,7 @@ async def build(office: Office) -> Agent:
             f"Changes{f' at {name}' if name else ''}:\n{_listed(catalogue.changes(name or None))}"
         )
 
-    if office.scheduled:
+    if context.scheduled:
         scheduler = AsyncIOScheduler(timezone=UTC)
         # The first round comes soon, or a scout that is never up for an hour would never refresh.
         first = datetime.now(UTC) + timedelta(minutes=min(1, settings.every_minutes))
@@ -62,7 +65,7 @@ async def build(office: Office) -> Agent:
 
 def _listed(changes: list[dict[str, str]]) -> str:
     line = "- {company}, {field}: {old} → {new} ({date})"
-    lines = [line.format_map(change) for change in changes[-MOST_CHANGES:]]
-    if len(changes) > MOST_CHANGES:
-        lines.insert(0, f"The latest {MOST_CHANGES} of {len(changes)}:")
+    lines = [line.format_map(change) for change in changes[-MAX_CHANGES:]]
+    if len(changes) > MAX_CHANGES:
+        lines.insert(0, f"The latest {MAX_CHANGES} of {len(changes)}:")
     return "\n".join(lines) or "Nothing has changed."

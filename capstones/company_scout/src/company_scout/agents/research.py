@@ -3,9 +3,9 @@
 import asyncio
 from functools import partial
 
-from company_scout.agents.door import Agent, Skill
+from company_scout.agents.agent import Agent, Skill
+from company_scout.agents.context import AgentContext
 from company_scout.agents.lookups import Source, open_sources
-from company_scout.agents.office import Office
 from company_scout.agents.status import report
 from company_scout.agents.workflow import Research, build_workflow
 from company_scout.facts import Candidates
@@ -14,13 +14,13 @@ from company_scout.scorecard import describe
 from company_scout.store.links import sharing
 from workshop.errors import WorkshopError
 
-MOST_PAIRS = 10
-MOST_NAMES = 5
+MAX_PAIRS = 10
+MAX_NAMES = 5
 
 
-async def build(office: Office) -> Agent:
-    catalogue, sources = office.catalogue, await open_sources(office.folder, office.config)
-    workflow = build_workflow(office, sources)
+async def build(context: AgentContext) -> Agent:
+    catalogue, sources = context.catalogue, await open_sources(context.folder, context.config)
+    workflow = build_workflow(context, sources)
 
     async def fetch(name: str, again: bool = False) -> Reply:
         company = catalogue.company(name)
@@ -43,17 +43,17 @@ async def build(office: Office) -> Agent:
 
     async def candidates(_: str) -> Reply:
         counted, names = await discover(""), list(catalogue.stages())
-        more = f" and {len(names) - MOST_NAMES} more" if len(names) > MOST_NAMES else ""
-        return f"{counted}\n{', '.join(names[:MOST_NAMES])}{more}".strip()
+        more = f" and {len(names) - MAX_NAMES} more" if len(names) > MAX_NAMES else ""
+        return f"{counted}\n{', '.join(names[:MAX_NAMES])}{more}".strip()
 
     async def profile(name: str) -> Reply:
         return describe(catalogue.company(name))
 
     async def shared(kind: str, name: str) -> Reply:
         pairs = await asyncio.to_thread(sharing, catalogue, kind, name)
-        lines = [f"- {a} and {b}: {', '.join(things)}" for a, b, things in pairs[:MOST_PAIRS]]
-        if len(pairs) > MOST_PAIRS:
-            lines.append(f"...and {len(pairs) - MOST_PAIRS} more pairs.")
+        lines = [f"- {a} and {b}: {', '.join(things)}" for a, b, things in pairs[:MAX_PAIRS]]
+        if len(pairs) > MAX_PAIRS:
+            lines.append(f"...and {len(pairs) - MAX_PAIRS} more pairs.")
         among = f"among the companies researched so far{f', with {name}' if name else ''}"
         return "\n".join([f"Shared {kind} links {among}:", *(lines or ["none."])])
 
@@ -96,7 +96,7 @@ _DISCOVER = ("discover", "candidates", "directories")
 
 async def _candidates(source: Source) -> Candidates:
     try:
-        if await source.offers("candidates"):
+        if await source.has_tool("candidates"):
             return await source.call("candidates", {}, Candidates)
     except WorkshopError as error:
         return Candidates(missed={source.name: f"{source.name}: {error}"})

@@ -1,6 +1,6 @@
 """Which skill a request is for, and which company. All that it knows of skills is on the cards.
 
-A skill's tags are the words that lead to it, except for these marks:
+A skill's tags are the words that lead to it, except for these special ones:
   internal      only other agents ask for it
   one-company   it needs a company, researched first if it has not been
   any-company   it takes a company if one is named, and else speaks of all
@@ -15,9 +15,9 @@ from collections.abc import Iterable, Sequence
 from a2a.types import AgentSkill
 
 from company_scout.facts import Candidate, host_of
-from company_scout.llm import Llm, Misbehaved
+from company_scout.llm import Llm, ModelOutputError
 
-MARKS = {"internal", "one-company", "any-company", "request"}
+SPECIAL_TAGS = {"internal", "one-company", "any-company", "request"}
 PROMPT = """Choose the skill that serves the user's request. Reply with JSON only: {"skill": "ID"}.
 Reply {"skill": null} if none does, or if the request only names a company and asks for nothing."""
 
@@ -71,7 +71,7 @@ def skill_by_rules(request: str, company: str | None, skills: Sequence[AgentSkil
         said, company = said.replace(words_of(company), " "), company if meant else None
 
     def fit(skill: AgentSkill) -> tuple[bool, bool, int]:
-        matched = [tag for tag in set(skill.tags) - MARKS if words_of(tag) in said]
+        matched = [tag for tag in set(skill.tags) - SPECIAL_TAGS if words_of(tag) in said]
         suits = bool({"one-company", "any-company"} & set(skill.tags))
         suits = suits if company else "one-company" not in skill.tags
         return bool(matched), suits, sum(map(len, matched))
@@ -84,5 +84,5 @@ async def skill_by_model(llm: Llm, request: str, skills: Sequence[AgentSkill]) -
     menu = {skill.id: skill.description for skill in skills}
     reply = await llm.ask(PROMPT, json.dumps({"skills": menu, "request": request}))
     if not isinstance(reply, dict) or reply.get("skill", "") not in [*menu, None]:
-        raise Misbehaved("did not choose one of the skills")
+        raise ModelOutputError("did not choose one of the skills")
     return reply["skill"]

@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from company_scout.agents.door import Agent, Skill
-from company_scout.agents.office import Office
+from company_scout.agents.agent import Agent, Skill
+from company_scout.agents.context import AgentContext
 from company_scout.agents.status import report
 from company_scout.replies import Reply
 from company_scout.score import read_acquirer, score
@@ -12,9 +12,9 @@ from company_scout.scorecard import caveats
 BEST = 5
 
 
-async def build(office: Office) -> Agent:
+async def build(context: AgentContext) -> Agent:
     async def score_one(name: str) -> Reply:
-        company, acquirer = office.catalogue.company(name), read_acquirer(office.folder)
+        company, acquirer = context.catalogue.company(name), read_acquirer(context.folder)
         report(f"Scoring {company.name}")
         result = score(company, acquirer)
         lines = [
@@ -25,8 +25,8 @@ async def build(office: Office) -> Agent:
         return {"text": "\n".join(lines), **asdict(result)}
 
     async def rank(_: str) -> Reply:
-        acquirer = read_acquirer(office.folder)
-        checked = [one for one in office.catalogue.companies() if one.stage == "checked"]
+        acquirer = read_acquirer(context.folder)
+        checked = [one for one in context.catalogue.companies() if one.stage == "checked"]
         if not checked:
             return "Nothing is researched yet. Ask me to find companies that fit."
         report(f"Ranking {len(checked)} companies")

@@ -15,7 +15,7 @@ from redis.asyncio import Redis
 from workshop.errors import WorkshopError
 from workshop.settings import read_settings
 
-MOST_CHARACTERS = 160
+MAX_CHARACTERS = 160
 _END = ""
 
 logger = logging.getLogger(__name__)
@@ -25,7 +25,7 @@ _lines: ContextVar[asyncio.Queue[str] | None] = ContextVar("status_lines", defau
 def report(line: str) -> None:
     """Tell whoever waits for the current task how it is going."""
     if (lines := _lines.get()) and line.strip():
-        lines.put_nowait(" ".join(line.split())[:MOST_CHARACTERS])
+        lines.put_nowait(" ".join(line.split())[:MAX_CHARACTERS])
 
 
 def redis_client() -> Redis | None:

@@ -1,9 +1,9 @@
-"""The coordinator's routine for one company, and for a batch of them."""
+"""Researching and checking one company, or a batch of them."""
 
 from pydantic import TypeAdapter, ValidationError
 
-from company_scout.agents.hub import Hub
-from company_scout.agents.office import Office
+from company_scout.agents.context import AgentContext
+from company_scout.agents.registry import Registry
 from company_scout.agents.status import report
 from company_scout.company import Flag
 from company_scout.facts import Usage
@@ -13,16 +13,18 @@ from workshop.errors import WorkshopError
 _FLAGS = TypeAdapter(list[Flag])
 
 
-async def vet(office: Office, hub: Hub, name: str, afresh: bool, quietly: bool = False) -> Usage:
+async def vet(
+    context: AgentContext, registry: Registry, name: str, afresh: bool, quietly: bool = False
+) -> Usage:
     """Research, check, and on a flag fetch again, once. Gives what this cost."""
-    catalogue = office.catalogue
+    catalogue = context.catalogue
     before = catalogue.company(name)
     if afresh or before.stage != "researched" or not before.facts:
-        await hub.ask("fetch", name, quietly)
-    if flags := await _check(hub, name, quietly):
+        await registry.ask("fetch", name, quietly)
+    if flags := await _check(registry, name, quietly):
         catalogue.flag(name, flags)
-        await hub.ask("fetch_again", name, quietly)
-        flags = await _check(hub, name, quietly)
+        await registry.ask("fetch_again", name, quietly)
+        flags = await _check(registry, name, quietly)
     catalogue.flag(name, flags)
     after = catalogue.company(name)
     if after.facts or not after.problems:  # else nothing answered, and the next batch tries again
@@ -30,31 +32,31 @@ async def vet(office: Office, hub: Hub, name: str, afresh: bool, quietly: bool =
     return after.usage - before.usage
 
 
-async def vet_the_rest(office: Office, hub: Hub) -> str:
+async def vet_the_rest(context: AgentContext, registry: Registry) -> str:
     """The catalogue is the queue, so a batch that was killed goes on where it stopped."""
-    waiting = [name for name, stage in office.catalogue.stages().items() if stage != "checked"]
+    waiting = [name for name, stage in context.catalogue.stages().items() if stage != "checked"]
     spent = Usage()
     for done, name in enumerate(waiting):
-        if office.config.budget.reached_by(spent):
+        if context.config.budget.reached_by(spent):
             return (
                 f"The budget stopped the batch after {done} of {len(waiting)} companies "
                 f"({spent}). Ask again to go on."
             )
         report(f"Researching {name} ({done + 1} of {len(waiting)})")
-        spent += await vet(office, hub, name, afresh=False, quietly=True)
+        spent += await vet(context, registry, name, afresh=False, quietly=True)
     return f"Companies researched: {len(waiting)} ({spent})."
 
 
-async def _check(hub: Hub, name: str, quietly: bool) -> list[Flag]:
-    """Every agent with this skill gets a say, which is how a new check joins."""
+async def _check(registry: Registry, name: str, quietly: bool) -> list[Flag]:
+    """Every agent with this skill is asked, so a new check needs only an entry in team.toml."""
     flags = []
-    for offer in await hub.everyone_with("plausible"):
-        reply = await offer.ask(name, quietly)
+    for remote in await registry.everyone_with("plausible"):
+        reply = await remote.ask(name, quietly)
         try:
             flags += _FLAGS.validate_python(reply)
         except ValidationError:
             raise WorkshopError(
-                f"The {offer.agent.card.name} agent should reply with a JSON list of "
+                f"The {remote.agent.card.name} agent should reply with a JSON list of "
                 f"field and reason, and said: {in_words(reply):.200}"
             ) from None
     return flags

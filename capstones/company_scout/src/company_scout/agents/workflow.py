@@ -8,14 +8,14 @@ from langgraph.graph import START, StateGraph
 from langgraph.pregel import Pregel
 from langgraph.types import Send
 
+from company_scout.agents.context import AgentContext
 from company_scout.agents.lookups import Source
-from company_scout.agents.office import Office
 from company_scout.agents.status import report
 from company_scout.extraction.by_model import extract_by_model
 from company_scout.extraction.instructions import without_instructions
 from company_scout.extraction.rules import extract_by_rules
 from company_scout.facts import Findings, Page
-from company_scout.llm import Misbehaved
+from company_scout.llm import ModelOutputError
 from company_scout.store.catalogue import Lookup
 from workshop.errors import WorkshopError
 
@@ -30,14 +30,14 @@ class Research:
     """The reducer: lookups that end in the same step are joined, and none overwrites another."""
 
 
-def build_workflow(office: Office, sources: list[Source]) -> Pregel:
+def build_workflow(context: AgentContext, sources: list[Source]) -> Pregel:
     """Core facts are saved as soon as they are in. History is fetched meanwhile, and saved after."""
     trust = [source.name for source in sources]
-    core, past = (_ask_every_source(office, sources, tool) for tool in ("core_facts", "history"))
+    core, past = (_ask_every_source(context, sources, tool) for tool in ("core_facts", "history"))
 
     async def core_facts(research: Research) -> dict[str, Any]:
         lookups = (await core.ainvoke(research))["lookups"]
-        office.catalogue.save(research.company, "core", lookups, trust)
+        context.catalogue.save(research.company, "core", lookups, trust)
         report(f"Saved the core facts of {research.company}")
         return {"lookups": lookups}
 
@@ -46,7 +46,7 @@ def build_workflow(office: Office, sources: list[Source]) -> Pregel:
 
     async def save_history(research: Research) -> None:
         lookups = [lookup for lookup in research.lookups if lookup.tool == "history"]
-        office.catalogue.save(research.company, "researched", lookups, trust)
+        context.catalogue.save(research.company, "researched", lookups, trust)
         report(f"Saved the history of {research.company}")
 
     graph: Any = StateGraph(Research)
@@ -56,7 +56,7 @@ def build_workflow(office: Office, sources: list[Source]) -> Pregel:
     return graph.compile().with_config(recursion_limit=10)
 
 
-def _ask_every_source(office: Office, sources: list[Source], tool: str) -> Pregel:
+def _ask_every_source(context: AgentContext, sources: list[Source], tool: str) -> Pregel:
     def fan_out(research: Research) -> list[Send]:
         return [Send("ask", (source, research)) for source in sources]
 
@@ -64,9 +64,9 @@ def _ask_every_source(office: Office, sources: list[Source], tool: str) -> Prege
         source, research = job
         lookup = Lookup(source.name, tool)
         try:
-            if not await source.offers(tool):
+            if not await source.has_tool(tool):
                 return {"lookups": [lookup]}  # saved all the same, to clear an old failure
-            await _look_up(office, source, research, lookup)
+            await _look_up(context, source, research, lookup)
         except WorkshopError as error:
             # A failure is a result: raising here would throw away the other sources' work.
             lookup.failure = str(error)
@@ -78,7 +78,9 @@ def _ask_every_source(office: Office, sources: list[Source], tool: str) -> Prege
     return graph.compile().with_config(recursion_limit=5)
 
 
-async def _look_up(office: Office, source: Source, research: Research, lookup: Lookup) -> None:
+async def _look_up(
+    context: AgentContext, source: Source, research: Research, lookup: Lookup
+) -> None:
     arguments = {"company": research.company, "website": research.website}
     if research.doubt:
         arguments["doubt"] = research.doubt
@@ -90,18 +92,18 @@ async def _look_up(office: Office, source: Source, research: Research, lookup: L
         pages.append(page)
         lookup.facts += notes
     if pages:
-        await _extract(office, research.company, pages, lookup)
+        await _extract(context, research.company, pages, lookup)
     report(f"{source.name}, {lookup.tool.replace('_', ' ')}: {len(lookup.facts)} found")
 
 
-async def _extract(office: Office, company: str, pages: list[Page], lookup: Lookup) -> None:
+async def _extract(context: AgentContext, company: str, pages: list[Page], lookup: Lookup) -> None:
     lookup.extraction = "rules"
-    if llm := office.llm():
+    if llm := context.llm():
         try:
             lookup.facts += await extract_by_model(llm, company, pages)
             lookup.extraction = f"LLM ({llm.name})"
             return
-        except Misbehaved as error:
+        except ModelOutputError as error:
             lookup.extraction = f"rules, because {error}"
         finally:
             lookup.usage += llm.spent

@@ -14,7 +14,7 @@ SECTIONS = {
     "industry": r"(industries|sectors|markets)( we serve| served)?|who we serve",
     "client": r"clients|customers|case studies|(client )?work|projects|(success|client) stories",
 }
-MOST_IN_A_LINE = 1500
+MAX_IN_A_LINE = 1500
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<![Ee]st\.)(?<!\b[A-Z]\.)(?<!\b[DM][rs]\.) (?=[A-Z])")
 
 Found = tuple[str, int | str, int | None, str]
@@ -34,7 +34,7 @@ def extract_by_rules(page: Page, company: str) -> list[Fact]:
 def _read(page: Page, company: str) -> Iterator[Found]:
     section, depth, subject = None, 0, None
     one_story = is_one_story(page.url)
-    for line in unstacked([line[:MOST_IN_A_LINE] for line in page.text.splitlines()]):
+    for line in unstacked([line[:MAX_IN_A_LINE] for line in page.text.splitlines()]):
         level = len(line) - len(line.lstrip("#"))
         words = line.lstrip("#- ")
         if line.startswith((">", "“", '"')):

@@ -46,11 +46,11 @@ def staff_export(companies: list[Invented]) -> str:
 
 def build_app(companies: list[Invented]) -> Starlette:
     """The list is read at each request, so a test can change a company while it is served."""
-    places = {company.host: n for n, company in enumerate(companies)}
+    positions = {company.host: n for n, company in enumerate(companies)}
     vendors = {host: name for name, (host, *_) in VENDORS.items()}
 
     def find(host: str) -> Invented | None:
-        return companies[places[host]] if host in places else None
+        return companies[positions[host]] if host in positions else None
 
     async def get(request: Request) -> Response:
         host, path = request.url.hostname or "", request.url.path

@@ -14,7 +14,7 @@ from company_scout.sources.fetching import Document, Visit
 from company_scout.sources.page_text import links
 from company_scout.sources.source_settings import source_settings
 
-MOST_PAGES = 40
+MAX_PAGES = 40
 KEPT_SECONDS = 600
 SOCIAL = re.compile(r"(^|\.)(linkedin|twitter|x|facebook|instagram|youtube|github)\.com$")
 NOT_A_NAME = re.compile(
@@ -71,10 +71,10 @@ async def read_directories(directories: dict[str, str], visit: Visit) -> Listing
                 fact = Fact(field="partner", value=vendor, url=url, date=page.date)
                 found.partners.setdefault(host, []).append(fact)
             if (following := _next_page(page)) and following not in urls:
-                if len(urls) < MOST_PAGES:
+                if len(urls) < MAX_PAGES:
                     urls.append(following)
                 else:
-                    found.missed[following] = f"{vendor} has over {MOST_PAGES} pages."
+                    found.missed[following] = f"{vendor} has over {MAX_PAGES} pages."
     found.good_until = time.monotonic() + (30 if found.missed else KEPT_SECONDS)
     return found
 

@@ -14,9 +14,9 @@ from company_scout.facts import today
 from company_scout.sources.addresses import FetchError, destination
 
 USER_AGENT = "CompanyScout/0.1"
-MOST_BYTES = 2_000_000
-MOST_SECONDS = 15.0
-MOST_REDIRECTS = 5
+MAX_BYTES = 2_000_000
+MAX_SECONDS = 15.0
+MAX_REDIRECTS = 5
 
 
 class Disallowed(FetchError):
@@ -52,7 +52,7 @@ class Visit:
         try:
             url, headers, body = await self._follow(httpx.URL(address), obey_robots=True)
         except TimeoutError:
-            raise FetchError(f"{address} took over {MOST_SECONDS:g} seconds.") from None
+            raise FetchError(f"{address} took over {MAX_SECONDS:g} seconds.") from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise FetchError(f"{address} could not be read ({type(error).__name__}).") from None
         if "html" not in headers.get("content-type", "html"):
@@ -66,10 +66,10 @@ class Visit:
         self, url: httpx.URL, obey_robots: bool
     ) -> tuple[httpx.URL, httpx.Headers, bytes]:
         # Redirects are followed here, not by httpx, so that each hop meets every rule again.
-        for _ in range(MOST_REDIRECTS + 1):
+        for _ in range(MAX_REDIRECTS + 1):
             if obey_robots:
                 await self._obey_robots(url)
-            async with asyncio.timeout(MOST_SECONDS):
+            async with asyncio.timeout(MAX_SECONDS):
                 response, body = await self._get(url)
             if response.has_redirect_location:
                 url = url.join(response.headers["location"])
@@ -78,7 +78,7 @@ class Visit:
             else:
                 lasting = response.is_client_error and response.status_code != 429
                 raise (Missing if lasting else FetchError)(f"{url} gave {response.status_code}.")
-        raise FetchError(f"{url} redirects more than {MOST_REDIRECTS} times.")
+        raise FetchError(f"{url} redirects more than {MAX_REDIRECTS} times.")
 
     async def _get(self, url: httpx.URL) -> tuple[httpx.Response, bytes]:
         request = httpx.Request(
@@ -92,8 +92,8 @@ class Visit:
         async with aclosing(await self.transport.handle_async_request(request)) as response:
             async for chunk in response.aiter_bytes():
                 body += chunk
-                if len(body) > MOST_BYTES:
-                    raise FetchError(f"{url} is over {MOST_BYTES:,} bytes.")
+                if len(body) > MAX_BYTES:
+                    raise FetchError(f"{url} is over {MAX_BYTES:,} bytes.")
         return response, bytes(body)
 
     async def _obey_robots(self, url: httpx.URL) -> None:
@@ -108,6 +108,6 @@ class Visit:
         if not rules.can_fetch(str(url), USER_AGENT):
             raise Disallowed(f"robots.txt forbids {url}, so it was not read.")
         if self.requests > 1 and (delay := rules.crawl_delay(USER_AGENT)):
-            if delay > MOST_SECONDS:
+            if delay > MAX_SECONDS:
                 raise Disallowed(f"robots.txt asks for {delay:g} seconds before {url}: not read.")
             await asyncio.sleep(delay)

@@ -9,7 +9,7 @@ from urllib.parse import urldefrag, urljoin
 
 from bs4 import BeautifulSoup, Tag
 
-MOST_CHARACTERS = 30_000
+MAX_CHARACTERS = 30_000
 _UNSEEN = "head, script, style, template, noscript, nav, svg, [hidden], label, select, button"
 _BLOCKS = "p div section article main header footer aside ul ol dl table br figure figcaption"
 _BREAK = "\x1e"  # a line break in the source means nothing, so real ones are marked with this
@@ -49,7 +49,7 @@ def page_text(soup: BeautifulSoup) -> str:
     flat = re.sub(rf"{_BREAK}- [\s{_BREAK}]+(?![\s#>-])", f"{_BREAK}- ", soup.get_text(" "))
     lines = [" ".join(line.split()) for line in flat.split(_BREAK)]
     text = "\n".join([*described, *(line for line in lines if line.strip("#->: "))])
-    return re.sub(r" (?=[,.;:] |[,.;:]$)", "", text, flags=re.MULTILINE)[:MOST_CHARACTERS]
+    return re.sub(r" (?=[,.;:] |[,.;:]$)", "", text, flags=re.MULTILINE)[:MAX_CHARACTERS]
 
 
 def links(root: Tag, base: str) -> Iterator[tuple[Tag, str]]:

@@ -14,7 +14,7 @@ from dateutil import parser  # type: ignore[import-untyped]
 from company_scout.facts import Fact, host_of
 from workshop.errors import WorkshopError
 
-MOST_BYTES = 20_000_000
+MAX_BYTES = 20_000_000
 COLUMNS = {
     "website": ("website", "domain", "url", "companywebsite", "companydomain"),
     "date": ("date", "asof", "month", "year", "period"),
@@ -26,8 +26,8 @@ DAY_AND_MONTH = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-]\d{2,4}\b")
 
 def read_export(path: Path) -> dict[str, list[Fact]]:
     """For each website's host, one fact a year: the latest count in it."""
-    if path.stat().st_size > MOST_BYTES:
-        raise WorkshopError(f"{path.name} is over {MOST_BYTES:,} bytes. Export fewer companies.")
+    if path.stat().st_size > MAX_BYTES:
+        raise WorkshopError(f"{path.name} is over {MAX_BYTES:,} bytes. Export fewer companies.")
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup
     try:
         rows = _rows(text or "")
@@ -51,13 +51,13 @@ def _rows(text: str) -> list[tuple[int, str, str, str]]:
             io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True
         )
         for header in islice(reader, 20):  # a title may stand above it
-            if not (places := _places(header)):
+            if not (positions := _positions(header)):
                 continue
             rows = []
             for row in reader:
                 if any(cell.strip() for cell in row[len(header) :]):
                     raise ValueError(f"line {reader.line_num} has more cells than the header")
-                site, when, count = (row[n].strip() if n < len(row) else "" for n in places)
+                site, when, count = (row[n].strip() if n < len(row) else "" for n in positions)
                 if "." in site and count.lower() not in NO_VALUE:  # else a total, or a note
                     rows.append((reader.line_num, site, when, count))
             if not rows:
@@ -66,10 +66,10 @@ def _rows(text: str) -> list[tuple[int, str, str, str]]:
     raise ValueError(f"no header row names the columns {', '.join(COLUMNS)}")
 
 
-def _places(header: list[str]) -> list[int] | None:
+def _positions(header: list[str]) -> list[int] | None:
     names = [re.sub(r"[^a-z]", "", cell.lower()) for cell in header]
     found = [[names.index(name) for name in known if name in names] for known in COLUMNS.values()]
-    return [places[0] for places in found] if all(found) else None
+    return [positions[0] for positions in found] if all(found) else None
 
 
 def _day_comes_first(dates: list[str]) -> bool:

@@ -10,7 +10,7 @@ from company_scout.sources.addresses import FetchError
 from company_scout.sources.fetching import Disallowed, Document, Missing, Visit
 from company_scout.sources.page_text import links, page_text
 
-MOST_PAGES = 8
+MAX_PAGES = 8
 PROMISING = re.compile(
     r"about|company|who|story|facts|team|people|leader|service|what|expertise|capabilit|solution"
     r"|industr|sector|client|customer|case|work|project",
@@ -29,7 +29,7 @@ async def core_facts(company: str, website: str, doubt: str = "") -> Findings:
 async def read_site(website: str, visit: Visit) -> Findings:
     findings = Findings()
     documents = [await visit.page(website)]
-    for url in _worth_reading(documents[0])[: MOST_PAGES - 1]:
+    for url in _worth_reading(documents[0])[: MAX_PAGES - 1]:
         try:
             documents.append(await visit.page(url))
         except (Disallowed, Missing) as error:

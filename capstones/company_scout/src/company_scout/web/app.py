@@ -1,11 +1,11 @@
-"""The web app. ROUTES, at the end, is the whole of its surface."""
+"""The web app. ROUTES, at the end, lists every route."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import httpx
-from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from sse_starlette import EventSourceResponse
 from starlette.types import ASGIApp
@@ -16,14 +16,18 @@ from company_scout.scorecard import row, scorecard
 from company_scout.team import Team
 from company_scout.web.chat import Turn, events
 from company_scout.web.export import as_csv
-from company_scout.web.guard import COOKIE, POLICY, admit
-from workshop.app import protected
+from workshop.app import protected, with_session_cookie
 from workshop.errors import WorkshopError
 from workshop.settings import PRACTICE, read_settings
 
 STATIC = Path(__file__).with_name("static")
 # Stated here because Windows takes types from its registry, where .js is often plain text.
 TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+POLICY = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+}
 SEARCHED = ("name", "website", "leader", "service", "industry", "client", "partner")
 
 
@@ -33,10 +37,10 @@ def static(name: str = "index.html") -> Response:
     return FileResponse(STATIC / name, media_type=TYPES[Path(name).suffix], headers=POLICY)
 
 
-def sign_in(request: Request, response: Response) -> None:
-    """Trades the token for a cookie, so that plain links such as the export work."""
-    token, secure = request.app.state.token or "", request.url.scheme == "https"
-    response.set_cookie(COOKIE, token, httponly=True, samesite="strict", secure=secure)
+def sign_in(request: Request) -> Response:
+    """For a client that has sent the bearer token, and would rather hold a cookie."""
+    token = request.headers.get("authorization", "").removeprefix("Bearer ")
+    return with_session_cookie(request, JSONResponse(None), token)
 
 
 def about(request: Request) -> dict[str, Any]:
@@ -93,25 +97,28 @@ def _searched(one: dict[str, Any]) -> str:
     return " ".join(text for texts in values for text in texts).casefold()
 
 
-OPEN: list[Any] = []
-GUARDED = [Depends(admit)]
-ROUTES: list[tuple[str, str, Callable[..., Any], list[Any]]] = [
-    ("GET", "/", static, OPEN),
-    ("GET", "/static/{name}", static, OPEN),
-    ("POST", "/api/sign-in", sign_in, GUARDED),
-    ("GET", "/api/about", about, GUARDED),
-    ("POST", "/api/chat", chat, GUARDED),
-    ("GET", "/api/companies", companies, GUARDED),
-    ("GET", "/api/company", company, GUARDED),
-    ("GET", "/api/export.csv", export, GUARDED),
-    ("GET", "/invented/{host}/{path:path}", invented_page, GUARDED),
+ROUTES: list[tuple[str, str, Callable[..., Any]]] = [
+    ("GET", "/", static),
+    ("GET", "/static/{name}", static),
+    ("POST", "/api/sign-in", sign_in),
+    ("GET", "/api/about", about),
+    ("POST", "/api/chat", chat),
+    ("GET", "/api/companies", companies),
+    ("GET", "/api/company", company),
+    ("GET", "/api/export.csv", export),
+    ("GET", "/invented/{host}/{path:path}", invented_page),
 ]
 
 
-def build_app(team: Team, token: str | None) -> ASGIApp:
+def routes(team: Team) -> FastAPI:
     app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from the internet
-    app.state.team, app.state.token, app.state.redis = team, token, redis_client()
-    for method, path, handler, guards in ROUTES:
-        app.add_api_route(path, handler, methods=[method], dependencies=guards)
+    app.state.team, app.state.redis = team, redis_client()
+    for method, path, handler in ROUTES:
+        app.add_api_route(path, handler, methods=[method])
     app.add_exception_handler(WorkshopError, lambda _, e: JSONResponse({"detail": str(e)}, 500))
-    return protected(app, token=None)  # for its limit on a request's size
+    return app
+
+
+def build_app(team: Team, token: str | None) -> ASGIApp:
+    """The routes behind the sign-in, for serving them from your own program."""
+    return protected(routes(team), token, sign_in_form=True)

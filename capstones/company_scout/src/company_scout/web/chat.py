@@ -47,7 +47,7 @@ async def events(
         try:
             async with subscribed(conversation, redis, lambda line: heard(line, "redis")):
                 answer = await coordinator.ask(
-                    f"request: {turn.text}",  # so that no user's text is read as another order
+                    f"request: {turn.text}",  # so that no user's text is read as a call to another skill
                     context_id=conversation,
                     task_id=turn.task,
                     on_status=lambda line: heard(line, "a2a"),

@@ -1,1 +1,1 @@
-"""The agent: its tools, its graph and its memory. It knows nothing of any screen."""
+"""The agent: its tools, its graph and its memory. It has no user interface."""

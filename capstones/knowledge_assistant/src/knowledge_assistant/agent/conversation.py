@@ -1,4 +1,4 @@
-"""One thread of talk, kept on disk. This is all that a screen needs of the agent."""
+"""One conversation, saved on disk. The page and the command use the agent only through this."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -13,28 +13,32 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.errors import GraphRecursionError
 from langgraph.graph.state import CompiledStateGraph
-from langgraph.types import Command
+from langgraph.types import Command, Interrupt, StateSnapshot
 
 from knowledge_assistant import library
 from knowledge_assistant.agent.graph import build_graph
 from knowledge_assistant.agent.stand_in import assistant_model
 from knowledge_assistant.agent.turns import Turn, turns_in
-from knowledge_assistant.places import data_folder
+from knowledge_assistant.paths import data_folder
 from knowledge_assistant.services.sending import Draft
 from workshop import WorkshopError
-from workshop.app import open_database
+from workshop.app import answer_approval, open_database
 
 FORMAT = 1
 MAX_QUESTION_LENGTH = 4000
 
 Watcher = Callable[[Turn, str], None]
-"""Told, as the work goes on, of the turn so far and of the answer's text so far."""
+"""Called as the work goes on, with the turn so far and the answer's text so far."""
 
 
 @dataclass(frozen=True)
 class Pending:
     id: str
     draft: Draft
+
+
+def _pending(request: Interrupt) -> Pending:
+    return Pending(request.id, Draft(**request.value))
 
 
 class Conversation:
@@ -48,30 +52,31 @@ class Conversation:
         self._config: RunnableConfig = {"configurable": {"thread_id": thread}}
 
     def turns(self) -> list[Turn]:
-        with self._graph() as graph:
-            return turns_in(graph.get_state(self._config).values.get("messages", []))
+        return turns_in(self._state().values.get("messages", []))
 
     def pending(self) -> Pending | None:
         """The draft that waits for a decision, if there is one."""
-        with self._graph() as graph:
-            stops = graph.get_state(self._config).interrupts
-        return Pending(stops[0].id, Draft(**stops[0].value)) if stops else None
+        return next(map(_pending, self._state().interrupts), None)
 
     def ask(self, question: str, watch: Watcher | None = None) -> Turn:
         """A draft that was still waiting is dropped, unsent."""
         if not 0 < len(question.strip()) <= MAX_QUESTION_LENGTH:
             raise WorkshopError(f"Ask a question of 1 to {MAX_QUESTION_LENGTH} characters.")
-        with self._alone():
+        with self._locked():
             return self._run({"messages": [HumanMessage(question.strip())]}, watch)
 
     def decide(
         self, pending: Pending, approved: Draft | None, watch: Watcher | None = None
     ) -> Turn:
         """Send this text in the draft's place, or with None, reject it."""
-        with self._alone():
-            if self.pending() != pending:  # a second click, or a second tab
-                raise WorkshopError("That draft is no longer waiting, so nothing was done.")
-            return self._run(Command(resume={"approved": approved and asdict(approved)}), watch)
+        decision = {"approved": approved and asdict(approved)}
+        with self._locked():
+            resume = answer_approval(self._state(), lambda one: _pending(one) == pending, decision)
+            return self._run(resume, watch)
+
+    def _state(self) -> StateSnapshot:
+        with self._graph() as graph:
+            return graph.get_state(self._config)
 
     def _run(self, given: Any, watch: Watcher | None) -> Turn:
         turn, text = Turn([]), ""
@@ -102,7 +107,7 @@ class Conversation:
             yield build_graph(self._model or assistant_model(), self._search, SqliteSaver(database))
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         name = hashlib.sha256(self.thread.encode()).hexdigest()[:16]
         try:
             lock = FileLock(data_folder() / "locks" / name).acquire(timeout=10)

@@ -17,8 +17,9 @@ from knowledge_assistant.agent.turns import Turn, turns_in
 from knowledge_assistant.library import Search
 from knowledge_assistant.services import sending
 from workshop import WorkshopError
+from workshop.models import refuse_if_repeated
 
-DONT_KNOW = "I don't know. I found nothing about that in the places that I searched."
+DONT_KNOW = "I don't know. I found nothing about that in the sources that I searched."
 REJECTED = "The draft was rejected. Nothing was sent."
 STORED_TURNS = 30
 
@@ -31,12 +32,12 @@ class State(MessagesState):
 def build_graph(
     model: BaseChatModel, search: Search, checkpointer: BaseCheckpointSaver | None = None
 ) -> CompiledStateGraph:
-    with_tools = model.bind_tools(tools.offered_tools())
+    with_tools = model.bind_tools(tools.tool_schemas())
 
     def think(state: State) -> Command[Literal["look", "conclude"]]:
         reply, turn = with_tools.invoke(context(state["messages"])), _this_turn(state)
         if not reply.tool_calls and not turn.calls:
-            reply = _search_everywhere(turn.question)  # the model answered from its own head
+            reply = _search_everywhere(turn.question)  # the model answered without searching
         return Command(
             update={"messages": [reply]}, goto="look" if reply.tool_calls else "conclude"
         )
@@ -46,7 +47,11 @@ def build_graph(
         turn = _this_turn(state)
         results: list[AnyMessage] = []
         said_by_user = "\n".join(each.question for each in turns_in(state["messages"]))
+        reply = max(n for n, message in enumerate(turn.messages) if message.type == "ai")
         for call in turn.waiting:
+            if refusal := refuse_if_repeated(call, turn.messages[:reply]):
+                results.append(refusal.model_copy(update={"response_metadata": {"repeat": True}}))
+                continue
             try:
                 if call["name"] in tools.DRAFTS:
                     tools.draft_in(call)  # a broken draft goes back to the model, not to the user

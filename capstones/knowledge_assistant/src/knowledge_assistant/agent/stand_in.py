@@ -23,7 +23,7 @@ from workshop.models import (
 )
 from workshop.settings import PRACTICE, read_settings
 
-_PLACES = {
+_SOURCES = {
     "search_web": r"\b(search |on )?(the )?web\b( for)?",
     "search_slack": r"\b(search |on |in )?slack\b( for)?",
     "search_issues": r"\b(search |on |in )?github( issues?)?\b( for)?",
@@ -64,9 +64,9 @@ def _calls_for(question: str, previous: str) -> list[Call]:
         return [call("draft_issue", title=title, text=issue["text"])]
     if previous and re.search(_REFERS_BACK, question, re.I) and len(stems(question)) <= 2:
         question = f"{question} {previous}"
-    for tool, place in _PLACES.items():
-        if re.search(place, question, re.I):
-            return [call(tool, query=" ".join(re.sub(place, "", question, flags=re.I).split()))]
+    for tool, pattern in _SOURCES.items():
+        if re.search(pattern, question, re.I):
+            return [call(tool, query=" ".join(re.sub(pattern, "", question, flags=re.I).split()))]
     return [call(tool, query=question) for tool in SEARCHES if tool != "search_web"]
 
 

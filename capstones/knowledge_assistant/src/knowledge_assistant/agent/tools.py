@@ -26,7 +26,7 @@ DRAFTS = {
 NOTHING_FOUND = "Nothing relevant was found."
 
 
-def offered_tools() -> list[dict[str, Any]]:
+def tool_schemas() -> list[dict[str, Any]]:
     """Descriptions only. The graph carries the calls out, since it must number the results."""
     searches = [
         _described(name, about, "query")

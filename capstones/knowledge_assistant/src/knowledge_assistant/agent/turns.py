@@ -37,6 +37,11 @@ class Turn:
         return [message for message in self.messages if isinstance(message, ToolMessage)]
 
     @property
+    def _first_results(self) -> list[ToolMessage]:
+        """Without the refusals of repeated calls, which are meant for the model."""
+        return [result for result in self.results if "repeat" not in result.response_metadata]
+
+    @property
     def waiting(self) -> list[ToolCall]:
         """The calls that have no result yet. Some servers use an id again in a later reply."""
         waiting: list[ToolCall] = []
@@ -50,11 +55,11 @@ class Turn:
     @property
     def outcomes(self) -> list[str]:
         """What became of each draft, in the program's own words."""
-        return [str(result.text) for result in self.results if result.name in DRAFTS]
+        return [str(result.text) for result in self._first_results if result.name in DRAFTS]
 
     @property
     def failures(self) -> list[str]:
-        return list(dict.fromkeys(str(r.text) for r in self.results if r.status == "error"))
+        return list(dict.fromkeys(str(r.text) for r in self._first_results if r.status == "error"))
 
     @property
     def steps(self) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from knowledge_assistant.passages import Passage
-from knowledge_assistant.places import SAMPLE
+from knowledge_assistant.paths import SAMPLE
 from knowledge_assistant.reading import slack_export
 from knowledge_assistant.reading.documents import FORMATS, read_document
 from knowledge_assistant.services.github import issue_passage

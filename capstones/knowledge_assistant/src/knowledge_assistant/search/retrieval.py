@@ -8,10 +8,11 @@ from knowledge_assistant.passages import Kind, Passage
 from knowledge_assistant.search.embeddings import Embed
 from knowledge_assistant.search.index import Index
 from knowledge_assistant.search.words import stems
+from workshop.moved import renamed_in
 
 T = TypeVar("T", bound=Hashable)
 
-NEAR = 0.37
+MIN_SIMILARITY = 0.37
 """The lowest similarity, to two decimals, that refuses every unanswerable tuning question."""
 
 
@@ -49,7 +50,10 @@ def relevant(query: str, passages: Sequence[Passage], embed: Embed | None) -> li
     A search always has a nearest passage, so without this test nothing would ever be refused.
     """
     scores = {
-        passage: ((similarity >= NEAR) + has_most_keywords(query, passage), similarity)
+        passage: ((similarity >= MIN_SIMILARITY) + has_most_keywords(query, passage), similarity)
         for passage, similarity in zip(passages, similarities(query, passages, embed), strict=True)
     }
     return sorted((p for p in scores if scores[p][0]), key=lambda p: scores[p], reverse=True)
+
+
+__getattr__ = renamed_in(__name__)

@@ -1,1 +1,1 @@
-"""Slack, GitHub and the outbox: all that reaches beyond this machine, or stands in for it."""
+"""Slack, GitHub, and the local outbox that is used when they have no token."""

@@ -14,8 +14,8 @@ from workshop.settings import read_settings
 if TYPE_CHECKING:
     from github import Github
 
-MOST_RESULTS, PAGE_SIZE = 40, 20
-MOST_WORDS = 6
+MAX_RESULTS, PAGE_SIZE = 40, 20
+MAX_WORDS = 6
 """GitHub allows five ORs in a search."""
 
 
@@ -42,14 +42,14 @@ class GitHub:
         return cls(repository, url.rstrip("/"), token)
 
     def search(self, query: str) -> list[Passage]:
-        words = [f'"{word[:30]}"' for word in keywords(query)[:MOST_WORDS]]
+        words = [f'"{word[:30]}"' for word in keywords(query)[:MAX_WORDS]]
         if not words:
             return []
         with self._client(retries=2) as client:
             found = client.search_issues(f"repo:{self.repository} is:issue {' OR '.join(words)}")
             return [
                 issue_passage(issue.html_url, issue.number, issue.state, issue.title, issue.body)
-                for issue in islice(found, MOST_RESULTS)
+                for issue in islice(found, MAX_RESULTS)
             ]
 
     def create(self, title: str, body: str) -> str:

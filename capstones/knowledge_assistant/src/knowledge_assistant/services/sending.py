@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 from uuid import uuid4
 
-from knowledge_assistant.places import data_folder
+from knowledge_assistant.paths import data_folder
 from knowledge_assistant.services.github import GitHub
 from knowledge_assistant.services.slack import Slack
 from workshop import WorkshopError

@@ -15,7 +15,7 @@ from workshop.settings import read_settings
 if TYPE_CHECKING:
     from slack_sdk import WebClient
 
-MOST_PAGES, PAGE_SIZE = 2, 20
+MAX_PAGES, PAGE_SIZE = 2, 20
 
 _ADVICE = {
     "invalid_auth": "Check KNOWLEDGE_SLACK_TOKEN.",
@@ -71,7 +71,7 @@ class Slack:
     def _matches(self, words: str) -> list[dict[str, Any]]:
         matches = []
         with self._client() as client:
-            for page in range(1, MOST_PAGES + 1):
+            for page in range(1, MAX_PAGES + 1):
                 found = client.search_messages(query=words, count=PAGE_SIZE, page=page)["messages"]
                 matches += found["matches"]
                 if page >= found["paging"]["pages"]:

@@ -1,9 +1,6 @@
 """The page. Streamlit runs this script again, from the top, after every click."""
 
 import re
-import secrets
-import sys
-import time
 from collections.abc import Callable
 from functools import partial
 from uuid import uuid4
@@ -23,21 +20,6 @@ EXAMPLES = [
     "Why was firmware 4.2 postponed?",
     "Post to #general: Lunch is on me today.",
 ]
-
-
-def require_password(password: str) -> None:
-    if st.session_state.get("let_in"):
-        return
-    with st.form("password"):
-        given = st.text_input("Password", type="password")
-        if not st.form_submit_button("Enter"):
-            st.stop()
-    if not secrets.compare_digest(given.encode(), password.encode()):
-        time.sleep(1)
-        st.error("That is not the password.")
-        st.stop()
-    st.session_state.let_in = True
-    st.rerun()
 
 
 def visitors_conversation() -> Conversation:
@@ -104,8 +86,6 @@ def chat() -> None:
 st.set_page_config("Knowledge assistant", initial_sidebar_state="expanded")
 st.title("Knowledge assistant", anchor=False)
 try:
-    if password := sys.argv[1:]:
-        require_password(*password)
     chat()
 except WorkshopError as error:
     st.session_state.problem = str(error)

@@ -30,7 +30,7 @@ PROMPT = """You answer a question about a table by writing Python.
 Reply with one short thought, then one block of code between ```python and ```.
 - The table is the pandas DataFrame `df`. `pd`, `np` and `plt` are imported.
 - Each block runs in a new process, so no variable survives from an earlier one.
-- What you print comes back to you. So does an error: then write the whole block again, mended.
+- What you print comes back to you. So does an error: then write the whole block again, fixed.
 - Figures that you leave open are shown to the user. Do not save or close them.
 - End with final_answer(text), built from computed values. Never type a result yourself.
 - The user reads and approves each block, so use few, and keep them plain.

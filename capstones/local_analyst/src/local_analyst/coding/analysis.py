@@ -7,8 +7,8 @@ from typing import Any
 
 from smolagents import ActionStep, AgentError, CodeAgent, ToolCall  # type: ignore[import-untyped]
 
-from local_analyst.places import keep_figure
-from local_analyst.report import Exhibit, Proposal, Report
+from local_analyst.paths import keep_figure
+from local_analyst.report import Evidence, Proposal, Report
 from workshop.errors import describe
 
 
@@ -30,20 +30,29 @@ class Analysis:
     def __init__(self, agent: CodeAgent, question: str, author: str) -> None:
         self.agent, self.author = agent, author
         self.events = events_of(agent, question)
-        self.evidence: list[Exhibit] = []
+        self.evidence: list[Evidence] = []
+        self.proposed: set[str] = set()
 
     def advance(self) -> Report:
         """Run the code that is waiting, if any, and go on to the next code or the answer."""
         try:
             for event in self.events:
                 if isinstance(event, ToolCall):
+                    # smolagents takes no LangChain middleware, so this is its repeated-call guard.
+                    if event.arguments in self.proposed:
+                        return self._end(
+                            "Error: The model wrote the same code again, so it was stopped."
+                        )
+                    self.proposed.add(event.arguments)
                     proposal = Proposal(secrets.token_hex(16), event.arguments, self.author)
                     text = "Code was proposed. The user has not approved it, and it has not run."
                     return Report(text, list(self.evidence), proposal)
                 if isinstance(event, ActionStep) and event.model_output is not None:
                     self._record(event)
                     if event.is_final_answer:
-                        return self._end(str(event.action_output))
+                        charts = len(self.agent.python_executor.figures)
+                        drawn = f"\n(The user is shown {charts} chart(s).)" if charts else ""
+                        return self._end(f"{event.action_output}{drawn}")
                     if event.step_number == self.agent.max_steps:
                         break  # smolagents would now ask for an answer that no code supports
         except AgentError as error:
@@ -60,14 +69,14 @@ class Analysis:
     def _record(self, step: ActionStep) -> None:
         if not step.code_action:
             return
-        self.evidence.append(Exhibit("code", f"Python that ran ({self.author})", step.code_action))
+        self.evidence.append(Evidence("code", f"Python that ran ({self.author})", step.code_action))
         if step.error:
-            self.evidence.append(Exhibit("code", "It failed", str(step.error)))
+            self.evidence.append(Evidence("code", "It failed", str(step.error)))
         printed = (step.observations or "").removeprefix("Execution logs:\n")
         if printed := printed.rpartition("Last output from code snippet:")[0].rstrip():
-            self.evidence.append(Exhibit("code", "It printed", printed))
+            self.evidence.append(Evidence("code", "It printed", printed))
         for png in self.agent.python_executor.figures:
-            self.evidence.append(Exhibit("figure", "A chart that the code drew", keep_figure(png)))
+            self.evidence.append(Evidence("figure", "A chart that the code drew", keep_figure(png)))
 
     def _end(self, text: str) -> Report:
         self.events.close()

@@ -12,7 +12,7 @@ from smolagents import AgentLogger, DockerExecutor, LogLevel  # type: ignore[imp
 
 from local_analyst.coding.executor import RUNNER, ProcessExecutor
 from local_analyst.limits import Limits, Stopped
-from local_analyst.places import fingerprint
+from local_analyst.paths import fingerprint
 from workshop import WorkshopError
 from workshop.processes import available_port
 
@@ -75,8 +75,8 @@ class ContainerExecutor(ProcessExecutor):
         # The files are named here, so that the container cannot choose where they go.
         if result["outcome"]:
             (scratch / "outcome.json").write_text(result["outcome"], encoding="utf-8")
-        for place, png in enumerate(result["figures"]):
-            (scratch / f"figure{place}.png").write_bytes(base64.b64decode(png))
+        for index, png in enumerate(result["figures"]):
+            (scratch / f"figure{index}.png").write_bytes(base64.b64decode(png))
         return result["printed"]
 
 

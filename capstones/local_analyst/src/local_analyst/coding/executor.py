@@ -13,7 +13,7 @@ from local_analyst.limits import Limits, Stopped, run_limited
 from workshop import WorkshopError
 
 RUNNER = Path(__file__).with_name("runner.py")
-MOST_CHARACTERS = 4000
+MAX_CHARACTERS = 4000
 
 
 class ProcessExecutor(PythonExecutor):
@@ -54,4 +54,4 @@ class ProcessExecutor(PythonExecutor):
 
 
 def _short(text: str) -> str:
-    return truncate_content(text, MOST_CHARACTERS)
+    return truncate_content(text, MAX_CHARACTERS)

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd  # type: ignore[import-untyped]
 import psutil
 
-MOST_FIGURES = 6
+MAX_FIGURES = 6
 
 
 class Answered(BaseException):
@@ -38,8 +38,8 @@ def main() -> None:
             exec(compile(code, "<code>", "exec"), {"__name__": "__main__", **names})
         except Answered as answer:
             outcome["answer"] = str(answer)
-        for place, number in enumerate(plt.get_fignums()[:MOST_FIGURES]):
-            plt.figure(number).savefig(scratch / f"figure{place}.png", dpi=110, bbox_inches="tight")
+        for index, number in enumerate(plt.get_fignums()[:MAX_FIGURES]):
+            plt.figure(number).savefig(scratch / f"figure{index}.png", dpi=110, bbox_inches="tight")
     except (Exception, SystemExit) as error:
         lines = [
             f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == "<code>"

@@ -29,7 +29,7 @@ def run_query(database: Path, query: str, limits: Limits | None = None) -> Rows:
     limits = limits or Limits.from_settings("QUERY", seconds=20, megabytes=1000)
     with tempfile.TemporaryDirectory(prefix="analyst-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
-        written = json.dumps({**job, "most_rows": MAX_ROWS, "sizes": SIZES})
+        written = json.dumps({**job, "max_rows": MAX_ROWS, "sizes": SIZES})
         (scratch / "job.json").write_text(written, encoding="utf-8")
         run_limited(RUNNER, scratch, limits)
         outcome = json.loads((scratch / "outcome.json").read_text(encoding="utf-8"))

@@ -6,7 +6,7 @@ from typing import Any
 
 import ladybug
 
-MOST_CHARACTERS = 300
+MAX_CHARACTERS = 300
 """For one value: `collect` can put a whole table into a single cell."""
 
 
@@ -18,7 +18,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, float) and abs(value) < float("inf"):
         return value
     text = str(value)
-    return text if len(text) <= MOST_CHARACTERS else f"{text[:MOST_CHARACTERS]}… (cut)"
+    return text if len(text) <= MAX_CHARACTERS else f"{text[:MAX_CHARACTERS]}… (cut)"
 
 
 def main() -> None:
@@ -26,7 +26,7 @@ def main() -> None:
     try:
         database = ladybug.Database(job["database"], read_only=True, **job["sizes"])
         result: Any = ladybug.Connection(database).execute(job["query"])
-        rows = [[plain(value) for value in row] for row in result.get_n(job["most_rows"])]
+        rows = [[plain(value) for value in row] for row in result.get_n(job["max_rows"])]
         outcome = {"columns": result.get_column_names(), "rows": rows, "cut": result.has_next()}
     except RuntimeError as error:
         outcome = {"error": str(error)[:1000]}

@@ -9,7 +9,7 @@ import ladybug
 import pyarrow as pa
 
 from local_analyst.graph.articles import Article, read_articles
-from local_analyst.places import fingerprint, folder
+from local_analyst.paths import fingerprint, folder
 
 FORMAT = 1
 SIZES: dict[str, Any] = {"buffer_pool_size": 2**29, "max_db_size": 2**32, "max_num_threads": 2}

@@ -9,15 +9,15 @@ from mcp.types import CallToolResult
 from local_analyst import scripted
 from local_analyst.coding.agent import code_agent
 from local_analyst.coding.analysis import Analysis
-from local_analyst.places import SAMPLE_TABLE, keep_figure
-from local_analyst.report import Exhibit, Report
+from local_analyst.paths import SAMPLE_TABLE, keep_figure
+from local_analyst.report import Evidence, Report
 from local_analyst.tables import charts, wording
 from local_analyst.tables.profile import profile as profile_of
 from local_analyst.tables.reading import read_table
 
 mcp = FastMCP("data", log_level="WARNING")
 
-MOST_WAITING = 8
+MAX_WAITING = 8
 """Each holds a table in memory, and a user may never decide."""
 waiting: dict[str, Analysis] = {}
 
@@ -50,11 +50,11 @@ def _profile(file: Path) -> Report:
     table = read_table(file)
     found = profile_of(table)
     rows = [wording.HEADINGS, *wording.column_rows(found)]
-    evidence = [Exhibit("rows", wording.headline(table.name, found), rows)]
-    if remarks := wording.remarks(found):
-        evidence.append(Exhibit("text", "", "\n".join(remarks)))
+    evidence = [Evidence("rows", wording.headline(table.name, found), rows)]
+    if observations := wording.observations(found):
+        evidence.append(Evidence("text", "", "\n".join(observations)))
     if png := charts.draw(table.frame, found):
-        evidence.append(Exhibit("figure", "How each column's values are spread", keep_figure(png)))
+        evidence.append(Evidence("figure", "How each column's values are spread", keep_figure(png)))
     return Report(wording.as_text(table.name, found), evidence)
 
 
@@ -69,7 +69,7 @@ async def _advance(analysis: Analysis) -> CallToolResult:
     report = await asyncio.to_thread(analysis.advance)
     if report.proposal:
         waiting[report.proposal.ticket] = analysis
-        if len(waiting) > MOST_WAITING:
+        if len(waiting) > MAX_WAITING:
             waiting.pop(next(iter(waiting))).reject()
     return report.for_mcp()
 

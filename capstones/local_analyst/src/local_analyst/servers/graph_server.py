@@ -10,7 +10,7 @@ from local_analyst import scripted
 from local_analyst.graph.agent import ask_graph
 from local_analyst.graph.articles import read_articles
 from local_analyst.graph.store import build_graph, graph_of, read_schema
-from local_analyst.report import Exhibit, Report
+from local_analyst.report import Evidence, Report
 
 mcp = FastMCP("graph", log_level="WARNING")
 
@@ -33,8 +33,8 @@ def load_articles(articles: str) -> CallToolResult:
     topics = {name for article in found for name in article.topics}
     counts = f"{len(found):,} articles, {len(authors):,} authors and {len(topics):,} topics"
     text = "\n".join([f"The graph now has {counts}.", *(f"Note: {note}" for note in notes)])
-    schema = Exhibit("code", "Its schema", read_schema(build_graph(found)))
-    return Report(text, [Exhibit("text", "", text), schema]).for_mcp()
+    schema = Evidence("code", "Its schema", read_schema(build_graph(found)))
+    return Report(text, [Evidence("text", "", text), schema]).for_mcp()
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from local_analyst.tables.profile import Json
 
-MOST_PANELS = 9
+MAX_PANELS = 9
 BLUE = "#3b76c4"
 
 
@@ -22,7 +22,7 @@ def draw(frame: pd.DataFrame, found: Json) -> bytes | None:
         if column["type"] != "empty" and column.get("distinct", 1)
     ]
     pairs = found["correlations"][:1]
-    columns = columns[: MOST_PANELS - len(pairs)]
+    columns = columns[: MAX_PANELS - len(pairs)]
     if not (panels := len(columns) + len(pairs)):
         return None
     across = 4 if panels in (4, 7, 8) else min(panels, 3)

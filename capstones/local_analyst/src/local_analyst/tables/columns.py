@@ -69,7 +69,7 @@ def typed(
 
 
 def _is_free_text(cells: pa.ChunkedArray, decimal: str) -> bool:
-    """Names or remarks in a long table: too many different ones to be worth listing."""
+    """Names or observations in a long table: too many different ones to be worth listing."""
     if len(cells) < 100_000:
         return False
     some = pd.Series(tidied(spaced_sample(cells, 2000)), dtype="str").dropna().drop_duplicates()

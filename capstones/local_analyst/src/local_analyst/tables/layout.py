@@ -13,7 +13,7 @@ from workshop import WorkshopError
 Row = list[str]
 
 FIRST_ROWS = 60
-MOST_TITLE_ROWS = 8
+MAX_TITLE_ROWS = 8
 MAX_COLUMNS = 500
 MISSING = ["", "-", "–", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
 _NUMERIC = re.compile(r"\W*\d[\d\W]*")
@@ -53,7 +53,7 @@ def find_header(rows: list[Row], prose: int = 0) -> int:
     """The row of column names. `prose` counts the rows at the top that read like sentences."""
     first = _first_full_row(rows)
     # Over a narrow table, a title can be as wide as the rows. Then something must set it apart.
-    for index in range(first + 1, min(first + MOST_TITLE_ROWS + 1, len(rows))):
+    for index in range(first + 1, min(first + MAX_TITLE_ROWS + 1, len(rows))):
         set_apart = index == prose or not "".join(rows[index - 1]).strip()
         if set_apart and _heads_numbers(rows[index], rows[first:index], rows[index + 1 :]):
             return index

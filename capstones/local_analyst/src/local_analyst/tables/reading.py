@@ -17,7 +17,7 @@ from local_analyst.tables.numbers import is_ambiguous, style_shown_by
 from local_analyst.tables.options import Options, chosen, how_to_set
 from workshop import WorkshopError
 
-MOST_FOOTER_ROWS = 10
+MAX_FOOTER_ROWS = 10
 _TOTAL = re.compile(r"(?i)((grand )?total[se]?|totaal|sum|summe|suma|gesamt(ergebnis|summe)?):?")
 _FOOTNOTE = re.compile(
     r"(?i)(sources?|notes?|quelle) ?:|(generated|exported|printed) (on|at|by)\b|\*+ ?\w|©|```$|\x1a$"
@@ -58,7 +58,7 @@ def read_data_cells(file: Path, options: Options) -> Cells:
         if name == unnamed(position) and _blank(table[name]).all():
             table = table.drop_columns(name)
     table = _without_repeated_headers(table, cells.notes)
-    for _ in range(min(MOST_FOOTER_ROWS, len(table) - 1)):
+    for _ in range(min(MAX_FOOTER_ROWS, len(table) - 1)):
         if not _is_footer(last := [column[-1].as_py() for column in table.columns]):
             break
         opening = next(filter(None, last))[:60]

@@ -13,7 +13,7 @@ def column_rows(found: Json) -> list[list[str]]:
     return [[c["name"], c["type"], f"{c['missing']:,}", _values(c)] for c in found["columns"]]
 
 
-def remarks(found: Json) -> list[str]:
+def observations(found: Json) -> list[str]:
     pairs = [f"{' and '.join(pair['columns'])} {pair['r']:+.2f}" for pair in found["correlations"]]
     strongest = [f"Strongest correlations: {'; '.join(pairs[:3])}."] if pairs else []
     return strongest + [f"Note: {note}" for note in found["notes"]]
@@ -23,7 +23,7 @@ def as_text(name: str, found: Json, most_columns: int = 60) -> str:
     lines = ["- {} ({}, {} missing): {}".format(*row) for row in column_rows(found)[:most_columns]]
     if (more := len(found["columns"]) - most_columns) > 0:
         lines.append(f"- and {more} more columns")
-    return "\n".join([headline(name, found), *lines, *remarks(found)[:20]])
+    return "\n".join([headline(name, found), *lines, *observations(found)[:20]])
 
 
 def _values(column: Json) -> str:

@@ -17,7 +17,7 @@ export const badge = (text, kind = text) => el("span", { class: "badge", "data-k
 export async function api(path, options) {
   const response = await fetch(path, options);
   if (response.ok) return response;
-  const { detail } = await response.json().catch(() => ({}));
+  const { error, detail = error?.message } = await response.json().catch(() => ({}));
   const message = typeof detail === "string" ? detail : `The server gave ${response.status}.`;
   throw Object.assign(new Error(message), { status: response.status });
 }

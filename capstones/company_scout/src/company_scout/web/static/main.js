@@ -1,5 +1,5 @@
 import { ask } from "./chat.js";
-import { $, api, badge, el, getJson } from "./dom.js";
+import { $, badge, el, getJson } from "./dom.js";
 import { scorecard } from "./scorecard.js";
 
 const dollars = new Intl.NumberFormat("en", { style: "currency", currency: "USD", notation: "compact", maximumSignificantDigits: 3 });
@@ -11,8 +11,8 @@ const safely = (work) => async (...given) => {
     await work(...given);
     $("error").hidden = true;
   } catch (error) {
-    $("sign-in").hidden = error.status !== 401;
-    $("error").hidden = error.status === 401 && !$("token").value;
+    if (error.status === 401) return location.reload(); // to the sign-in form
+    $("error").hidden = false;
     $("error").textContent = error.message;
   }
 };
@@ -64,8 +64,6 @@ const send = safely(async (text) => {
 
 async function open() {
   about = await getJson("/api/about");
-  $("sign-in").hidden = true;
-  document.querySelector("main").hidden = false;
   $("acquirer").textContent = `for ${about.acquirer}`;
   $("badges").replaceChildren(
     about.invented ? badge("Sample web: every company is invented", "partial") : badge("Real web"),
@@ -76,9 +74,4 @@ async function open() {
 
 $("ask").onsubmit = (event) => (event.preventDefault(), send($("request").value));
 $("search").oninput = safely(list);
-$("sign-in").onsubmit = safely(async (event) => {
-  event.preventDefault();
-  await api("/api/sign-in", { method: "POST", headers: { Authorization: `Bearer ${$("token").value}` } });
-  await open();
-});
 safely(open)();

@@ -14,7 +14,7 @@ def name_this_server(agent: str) -> None:
 
 @contextmanager
 def labelled_call(caller: str, tool: str, given: object, label: str) -> Iterator[None]:
-    """The block's MCP or A2A call to `tool` takes this span as its own."""
+    """The block's MCP or A2A call to `tool` reuses this span instead of nesting a second."""
     with spans.running(spans.begin(tool, "tool", given=given)) as span:
         span.set_attribute(spans.PROCESS, caller)
         try:

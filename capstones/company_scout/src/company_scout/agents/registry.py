@@ -1,4 +1,4 @@
-"""The calling side of A2A: finding agents by the skills on their cards, and giving orders."""
+"""The A2A client side: finding agents by the skills on their cards, and calling those skills."""
 
 import itertools
 from collections.abc import Iterator
@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from a2a.types import AgentSkill
 
-from company_scout.agents.labels import labelled_call
+from company_scout.agents.span_names import labelled_call
 from company_scout.agents.status import report
 from company_scout.replies import Reply, read_reply
 from workshop.a2a import RemoteAgent, connect
 from workshop.errors import WorkshopError
 
-ORDERS = "urn:company-scout:orders:1"
+SKILL_CALLS = "urn:company-scout:orders:1"
 """The A2A extension by which a card says that its agent takes `skill: argument`."""
 
 conversation: ContextVar[str | None] = ContextVar("conversation", default=None)
@@ -28,7 +28,7 @@ def number_calls() -> None:
 
 
 @dataclass(frozen=True)
-class Offer:
+class RemoteSkill:
     """One skill of one agent."""
 
     caller: str
@@ -36,25 +36,25 @@ class Offer:
     skill: AgentSkill
 
     @property
-    def takes_orders(self) -> bool:
-        return any(one.uri == ORDERS for one in self.agent.card.capabilities.extensions)
+    def takes_skill_calls(self) -> bool:
+        return any(one.uri == SKILL_CALLS for one in self.agent.card.capabilities.extensions)
 
     async def ask(self, argument: str, quietly: bool = False) -> Reply:
-        text = f"{self.skill.id}: {argument}" if self.takes_orders else argument
+        text = f"{self.skill.id}: {argument}" if self.takes_skill_calls else argument
         name, calls = self.agent.card.name, _calls.get(None)
         label = f"{next(calls):02} {name}" if calls else name
         # Another team's agent may put anything in its status updates, its reasoning included.
-        heard = report if self.takes_orders and not quietly else None
+        on_status = report if self.takes_skill_calls and not quietly else None
         with labelled_call(self.caller, self.agent.tool_name, {"task": text}, label):
             answer = await self.agent.ask(
-                text, context_id=None if quietly else conversation.get(), on_status=heard
+                text, context_id=None if quietly else conversation.get(), on_status=on_status
             )
         if answer.state != "completed":
             raise WorkshopError(f"The {name} agent could not finish. {answer.text}")
         return read_reply(answer.text)
 
 
-class Hub:
+class Registry:
     def __init__(self, caller: str, addresses: dict[str, str]) -> None:
         self.caller, self.addresses = caller, addresses
         self._agents: dict[str, RemoteAgent] = {}
@@ -63,7 +63,7 @@ class Hub:
     def absent(self) -> list[str]:
         return [name for name in self.addresses if name not in self._agents]
 
-    async def offers(self) -> list[Offer]:
+    async def skills(self) -> list[RemoteSkill]:
         """Every skill on every card. An agent that was absent is tried again."""
         for name in self.absent:
             try:
@@ -71,13 +71,17 @@ class Hub:
             except WorkshopError:
                 report(f"The {name} agent does not answer")
         agents = [self._agents[name] for name in self.addresses if name in self._agents]
-        return [Offer(self.caller, agent, skill) for agent in agents for skill in agent.card.skills]
+        return [
+            RemoteSkill(self.caller, agent, skill)
+            for agent in agents
+            for skill in agent.card.skills
+        ]
 
-    async def everyone_with(self, skill: str) -> list[Offer]:
-        offers = [offer for offer in await self.offers() if offer.skill.id == skill]
-        if not offers:
+    async def everyone_with(self, skill: str) -> list[RemoteSkill]:
+        found = [remote for remote in await self.skills() if remote.skill.id == skill]
+        if not found:
             raise WorkshopError(f"No agent that answers has the skill {skill!r}. See team.toml.")
-        return offers
+        return found
 
     async def ask(self, skill: str, argument: str = "", quietly: bool = False) -> Reply:
         return await (await self.everyone_with(skill))[0].ask(argument, quietly)

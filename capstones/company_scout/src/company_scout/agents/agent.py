@@ -1,6 +1,6 @@
-"""What an agent is here (a name and some skills), and the A2A door that they all share.
+"""An agent (a name and some skills), and the A2A executor that runs its skills.
 
-A message is an order, `skill: argument`. Any other text goes to the agent's first skill.
+A message of the form `skill: argument` calls that skill. Any other text goes to the agent's first skill.
 """
 
 import logging
@@ -11,13 +11,14 @@ from a2a.helpers import get_message_text, new_text_part
 from a2a.server.agent_execution import RequestContext
 from a2a.server.events import EventQueue
 from a2a.types import AgentSkill, Role, TaskState
-from starlette.applications import Starlette
+from starlette.types import ASGIApp
 
 from company_scout.agents import status
-from company_scout.agents.hub import ORDERS, conversation
-from company_scout.agents.labels import name_this_server
+from company_scout.agents.registry import SKILL_CALLS, conversation
+from company_scout.agents.span_names import name_this_server
 from company_scout.replies import Reply, write_reply
 from workshop.a2a import TaskExecutor, agent_app, agent_card, status_message
+from workshop.app import protected
 from workshop.errors import WorkshopError, describe
 
 logger = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ class Skill:
     description: str
     run: Callable[[str], Awaitable[Reply]]
     tags: Sequence[str] = ("internal",)
-    """The words that route a request here, and the marks that routing.py explains."""
+    """The words that route a request here, and the special tags that routing.py explains."""
 
 
 @dataclass(frozen=True)
@@ -46,18 +47,18 @@ class Agent:
     description: str
     skills: Sequence[Skill]
 
-    def app(self, url: str) -> Starlette:
+    def app(self, url: str) -> ASGIApp:
         skills = [
             AgentSkill(id=skill.id, name=skill.id, description=skill.description, tags=skill.tags)
             for skill in self.skills
         ]
         card = agent_card(self.name, self.description, skills)
         card.default_output_modes.append("application/json")
-        card.capabilities.extensions.add(uri=ORDERS, description="Takes `skill: argument`.")
-        return agent_app(card, _Door(self), url)
+        card.capabilities.extensions.add(uri=SKILL_CALLS, description="Takes `skill: argument`.")
+        return protected(agent_app(card, _SkillExecutor(self), url), token=None)
 
 
-class _Door(TaskExecutor):
+class _SkillExecutor(TaskExecutor):
     def __init__(self, agent: Agent) -> None:
         self.agent, self.redis = agent, status.redis_client()
 
@@ -71,7 +72,7 @@ class _Door(TaskExecutor):
 
         try:
             async with status.publishing(task.context_id, self.redis, over_a2a):
-                skill, argument = self._order(context)
+                skill, argument = self._skill_call(context)
                 reply = await skill.run(argument)
         except Question as question:
             await task.requires_input(status_message(task, str(question)))
@@ -86,12 +87,12 @@ class _Door(TaskExecutor):
             await task.add_artifact([new_text_part(write_reply(reply), kind)], name="reply")
             await task.complete()
 
-    def _order(self, context: RequestContext) -> tuple[Skill, str]:
+    def _skill_call(self, context: RequestContext) -> tuple[Skill, str]:
         """An answer to our question comes with what was said before it, the newest first."""
         history = context.current_task.history if context.current_task else []
         earlier = [get_message_text(one) for one in reversed(history) if one.role == Role.ROLE_USER]
-        orders = [self._split(text) for text in dict.fromkeys([context.get_user_input(), *earlier])]
-        return orders[0][0], "\n".join(argument for _, argument in orders[:3])
+        calls = [self._split(text) for text in dict.fromkeys([context.get_user_input(), *earlier])]
+        return calls[0][0], "\n".join(argument for _, argument in calls[:3])
 
     def _split(self, text: str) -> tuple[Skill, str]:
         name, colon, argument = text.partition(":")

@@ -9,7 +9,7 @@ from company_scout.store.catalogue import Catalogue
 
 
 @dataclass(frozen=True)
-class Office:
+class AgentContext:
     folder: Path
     config: Config
     address: str = ""
