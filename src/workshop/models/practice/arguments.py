@@ -38,7 +38,7 @@ def fill(schema: Json, step: Step, known: Set[str], join: bool = False) -> Json:
             continue
         value = source.next(name, fields[name])
         if value is None and name in required and _is_text(fields[name]):
-            value = source.rest(known)
+            value = source.rest(known, free_text=join)
         if value is not None:
             args[name] = value
         elif name in required and {"type": "null"} in fields[name].get("anyOf", []):
@@ -107,7 +107,7 @@ class _ValueReader:
             )
         return self.take(f"({_TEXT})") if _is_text(field) else None
 
-    def rest(self, known: Set[str]) -> str | None:
+    def rest(self, known: Set[str], free_text: bool) -> str | None:
         """Unquoted text: what follows the words that name the action."""
         words, start, linked = self.text.split(), 0, False
         for index, word in enumerate(word.lower().strip(":").removesuffix("'s") for word in words):
@@ -119,6 +119,11 @@ class _ValueReader:
             elif word not in FILLER | OPENERS:
                 break
         self.text = ""
+        if linked and (label := re.match(r"(?:this|the) [\w ]+: ", " ".join(words[start:]), re.I)):
+            start += len(label[0].split())
+        # In "the letters in X", X is the input, and the words before it were not understood.
+        if not linked and not free_text and {"in", "of"} & set(words[start + 1 :]):
+            return None
         # In a question, only "in", "of" and the like show that what follows is the input.
         if not start or words[0].lower() in ("how", "who", "why", "when", "what") and not linked:
             return None

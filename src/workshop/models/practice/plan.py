@@ -14,7 +14,7 @@ from workshop.models.practice.tool_choice import Tool
 from workshop.models.reply import Call
 from workshop.models.request import Json, Result
 
-_FAILURE = re.compile(r"(error|i could not|i cannot)\b", re.I)
+_FAILURE = re.compile(r"(?i:error:)|(Error|I could not|I cannot) \w")
 
 
 class _ToolFailed(Exception):

@@ -1,5 +1,7 @@
 """Choosing a tool for a step, from nothing but names, descriptions and schemas."""
 
+import json
+import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -10,6 +12,7 @@ from workshop.models.practice.steps import Step, UnsupportedStep
 from workshop.models.practice.words import (
     CHANGES,
     FILLER,
+    LINKS,
     OPENERS,
     VAGUE,
     concept,
@@ -93,10 +96,27 @@ def for_step(step: Step, tools: list[Tool]) -> tuple[Tool, Json]:
         if tool.takes_whole_steps:
             return tool, {str(tool.text_field): str(step)}
         try:
-            return tool, fill(tool.schema, step, set(tool.words), join=tool.changes_things)
+            args = fill(tool.schema, step, set(tool.words), join=tool.changes_things)
+            if tool.text_field:
+                _require_every_word_read(tool, step, args)
+            return tool, args
         except UnsupportedStep as reason:
             reasons.append(f"{tool.name} looks right, but {reason}")
     raise UnsupportedStep(reasons[0] if reasons else no_tool(tools))
+
+
+def _require_every_word_read(tool: Tool, step: Step, args: Json) -> None:
+    """Any tool accepts any text, so a word that is passed over may ask for a different job."""
+    text = re.sub(r"\bnumber of\b", "", step.text, flags=re.I)
+    for value in args.values():
+        text = "".join(text.rsplit(str(value), 1))
+    known = {*tool.words, *concepts(json.dumps(tool.schema)), *map(concept, OPENERS)}
+    words = tokens(text)
+    for word, following in zip(words, [*words[1:], ""], strict=True):
+        # "The word X" only introduces X, but "the words in X" says what to work on.
+        introduces = concept(word) in VAGUE and following not in ("in", "of")
+        if not (word in FILLER | LINKS or concept(word) in known or introduces):
+            raise UnsupportedStep(f'its description says nothing about "{word}"')
 
 
 def no_tool(tools: list[Tool]) -> str:
@@ -109,7 +129,8 @@ def _fits(tool: Tool, step: Step, asked: set[str]) -> bool:
         return False
     if tool.takes_two_numbers and shared <= set(OPERATIONS.values()):
         # The step did not read as arithmetic, so a stray "times" is not enough to go on.
-        return asked <= {*tool.words, *map(concept, OPENERS)}
+        reorders = {"into", "in", "from"} & set(tokens(step.text))
+        return not reorders and asked <= {*tool.words, *map(concept, OPENERS)}
     verb = tokens(step.text)[0]
     if shared == {concept(verb)} and not tool.schema.get("properties"):
         # Sharing the verb is not enough: a tool that lists one thing cannot list another.

@@ -11,7 +11,7 @@ SYNONYMS = {
     "remainder": "modulo mod",
     "math": "arithmetic mathematics calculate calculator compute evaluate expression",
     "reverse": "backwards flip mirror",
-    "count": "many counter length",
+    "count": "many counter",
     "convert": "turn conversion",
     "uppercase": "capitals shout",
     "save": "store remember keep record jot",
@@ -67,7 +67,11 @@ def concepts(text: str) -> list[str]:
     return [concept(word) for word in tokens(text) if word not in FILLER]
 
 
-VAGUE = frozenset(concepts("word text string number value result answer tool return given"))
+VAGUE = frozenset(
+    concepts(
+        "word text string sentence phrase number value result answer tool return given following"
+    )
+)
 """Too common to choose a tool by themselves."""
 
 CHANGES = frozenset(concepts("save delete send update set create book cancel"))
