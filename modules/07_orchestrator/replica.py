@@ -13,7 +13,7 @@ from langchain_core.tools import tool
 from langgraph.types import interrupt
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from workshop import agent_card, chat_model, home, serve_agent
+from workshop import RepeatedCallGuard, agent_card, chat_model, home, serve_agent
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--database", default="", help="a PostgreSQL URL; default: SQLite")
@@ -54,7 +54,8 @@ async def build_agent() -> Runnable:
     await saver.setup()
     await tasks.initialize()
     await events.initialize()
-    agent = create_agent(chat_model(), [multiply, order_crates], checkpointer=saver)
+    tools, guards = [multiply, order_crates], [RepeatedCallGuard()]
+    agent = create_agent(chat_model(), tools, middleware=guards, checkpointer=saver)
     return agent.with_config(recursion_limit=20)
 
 

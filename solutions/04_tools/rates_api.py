@@ -1,4 +1,4 @@
-"""A web API with bad habits, on loopback. Its exchange rates are invented."""
+"""An unreliable web API, on this machine only. Its exchange rates are invented."""
 
 import asyncio
 from collections import Counter
@@ -16,13 +16,13 @@ visits: Counter[str] = Counter()
 
 async def rate(request: Request) -> Response:
     """`steady` answers, `flaky` fails two times in three, `slow` takes a minute, `down` fails."""
-    mood, currency = request.path_params["mood"], request.path_params["currency"]
-    visits[mood] += 1
+    mode, currency = request.path_params["mode"], request.path_params["currency"]
+    visits[mode] += 1
     if currency not in RATES:
         return PlainTextResponse("No such currency.", 404)
-    if mood == "down" or mood == "flaky" and visits[mood] % 3:
+    if mode == "down" or mode == "flaky" and visits[mode] % 3:
         return PlainTextResponse("Try again later.", 503)
-    if mood == "slow":
+    if mode == "slow":
         await asyncio.sleep(60)
     return JSONResponse({"rate": RATES[currency]})
 
@@ -36,5 +36,5 @@ async def offered(request: Request) -> Response:
 
 if __name__ == "__main__":
     serve_http(
-        Starlette(routes=[Route("/offered/{currency}", offered), Route("/{mood}/{currency}", rate)])
+        Starlette(routes=[Route("/offered/{currency}", offered), Route("/{mode}/{currency}", rate)])
     )

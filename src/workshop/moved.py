@@ -12,6 +12,7 @@ _PACKAGES = {"course": "exercises", "runtime": "processes"}
 _MODULES = {
     "cli.output": "app.output",
     "cli.running": "app.command",
+    "course.checks.slips": "exercises.checks.common_errors",
     "course.diagnosis": "system.doctor",
     "course.evaluation": "system.evaluation",
     "course.evaluation_tasks": "system.evaluation_tasks",
@@ -37,6 +38,7 @@ _MODULES = {
 }
 
 _NAMES = {
+    "course.checks.slips.USUAL_SLIPS": "exercises.checks.common_errors.COMMON_ERRORS",
     "models.exchange.Exchange": "models.model_call.ModelCall",
     "models.exchange.Source": "models.model_call.Backend",
     "models.factory.local_model": "models.factory.in_process_model",

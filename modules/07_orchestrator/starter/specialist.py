@@ -13,6 +13,7 @@ from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
 from a2a.server.tasks import InMemoryTaskStore, TaskUpdater
 from a2a.types import AgentCapabilities, AgentCard, AgentInterface, AgentSkill
+from guard import refuse_repeats
 from langchain.agents import create_agent
 from langchain_core.runnables import Runnable
 from langchain_mcp_adapters.client import MultiServerMCPClient
@@ -53,7 +54,8 @@ async def main(model: str, port: int) -> None:
     server = str(Path(__file__).with_name("server.py"))
     stdio = {"transport": "stdio", "command": sys.executable, "args": [server]}
     async with MultiServerMCPClient({"tools": stdio}).session("tools") as session:
-        agent = create_agent(model, await load_mcp_tools(session)).with_config(recursion_limit=20)
+        agent = create_agent(model, await load_mcp_tools(session), middleware=[refuse_repeats])
+        agent = agent.with_config(recursion_limit=20)
         handler = DefaultRequestHandler(Executor(agent), InMemoryTaskStore(), card)
         routes = [*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")]
         await uvicorn.Server(uvicorn.Config(Starlette(routes=routes), port=port)).serve()

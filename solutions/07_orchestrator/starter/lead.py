@@ -9,6 +9,7 @@ from a2a.client import A2ACardResolver, ClientConfig, create_client
 from a2a.helpers import get_stream_response_text, new_text_message
 from a2a.types import Role, SendMessageRequest
 from a2a.utils.errors import A2AError
+from guard import refuse_repeats
 from langchain.agents import create_agent
 from langchain_core.tools import BaseTool, tool
 
@@ -33,7 +34,8 @@ async def main(model: str, task: str, *urls: str) -> None:
     async with httpx.AsyncClient(timeout=300) as http:
         tools = [await tool_for(url, http) for url in urls]
         prompt = "Delegate complete tasks to your specialists. If one fails, say what is missing."
-        agent = create_agent(model, tools, system_prompt=prompt).with_config(recursion_limit=20)
+        agent = create_agent(model, tools, system_prompt=prompt, middleware=[refuse_repeats])
+        agent = agent.with_config(recursion_limit=20)
         print((await agent.ainvoke({"messages": [("user", task)]}))["messages"][-1].text)
 
 

@@ -12,9 +12,9 @@ from workshop.exercises.verdict import METADATA_KEY, verdict_view
 from workshop.paths import SOLUTIONS, course_folder
 from workshop.views.display import emit
 
-# Each reference that was handed out, with the attempt that it stands in for. Without this,
-# running `f = check(f)` a second time would check the reference and praise the learner for it.
-_stand_ins: list[tuple[Any, Any]] = []
+# Each reference solution that was returned, with the attempt that it replaced.
+# Without this, running `f = check(f)` a second time would check the reference, and pass.
+_references: list[tuple[Any, Any]] = []
 
 
 def check(attempt: Any) -> Any:
@@ -22,7 +22,7 @@ def check(attempt: Any) -> Any:
 
     Give it the function, tool or class that you wrote, or the name of a script.
     """
-    attempt = next((mine for given, mine in _stand_ins if given is attempt), attempt)
+    attempt = next((mine for given, mine in _references if given is attempt), attempt)
     exercise = find_exercise(_name_of(attempt))
     if exercise.is_script:
         attempt = _own_script(exercise)
@@ -32,10 +32,10 @@ def check(attempt: Any) -> Any:
         return attempt
     if exercise.is_script:
         return SOLUTIONS / exercise.file
-    # The reference lives among the notebook's own names, so it uses the learner's earlier work.
+    # The reference runs with the notebook's globals, so it uses the learner's earlier work.
     defined: dict[str, Any] = {}
     exec(compile(exercise.solution, "<reference>", "exec"), sys._getframe(1).f_globals, defined)
-    _stand_ins.append((defined[exercise.id], attempt))
+    _references.append((defined[exercise.id], attempt))
     return defined[exercise.id]
 
 

@@ -15,8 +15,8 @@ from workshop.errors import describe, root_cause
 from workshop.exercises.blanks import answers, blank
 from workshop.exercises.capstones import require_capstone
 from workshop.exercises.catalogue import Exercise
+from workshop.exercises.checks.common_errors import COMMON_ERRORS
 from workshop.exercises.checks.kit import CHECKS, Check, NotStarted, Wrong
-from workshop.exercises.checks.slips import USUAL_SLIPS
 from workshop.exercises.time_limit import TooSlow, run_limited
 from workshop.exercises.verdict import Verdict
 from workshop.processes.loading import load_script
@@ -49,7 +49,7 @@ def judge(exercise: Exercise, attempt: Any) -> Verdict:
         unsolved = {_digest(blank(exercise.solution)), *moved.BLANK_SCRIPTS}
         if _digest(attempt.read_text("utf-8-sig", "replace")) in unsolved:
             return Verdict(exercise.id, "todo", "Edit the file, save it, and run this cell again.")
-    check, files, printed = check_for(exercise), _files_of(attempt), _Printed()
+    check, files, printed = check_for(exercise), _files_of(attempt), _LimitedOutput()
     try:
         with contextlib.redirect_stdout(printed):
             run_limited(lambda: check.run(attempt), check.seconds, files)
@@ -73,7 +73,7 @@ def _digest(code: str) -> str:
     return hashlib.sha1(" ".join(code.split()).encode()).hexdigest()[:12]
 
 
-class _Printed(io.StringIO):
+class _LimitedOutput(io.StringIO):
     """Keeps the start of what was printed: enough to debug with, too little to flood a cell."""
 
     def write(self, text: str) -> int:
@@ -91,7 +91,7 @@ def _files_of(attempt: Any) -> set[str]:
 
 
 def _unfinished(exercise: Exercise, error: BaseException) -> Verdict:
-    """Blank if the placeholder follows the given code; otherwise it was left below an answer."""
+    """Not started if only the given code is above the placeholder. Otherwise it was left in."""
     last = traceback.extract_tb(error.__traceback__)[-1]
     above = linecache.getline(last.filename, (last.lineno or 1) - 1).strip()
     given = {line.strip() for line in blank(exercise.solution).splitlines()} | {""}
@@ -105,5 +105,5 @@ def _crash(error: BaseException, files: set[str]) -> str:
     own = [line for line in traceback.extract_tb(error.__traceback__) if line.filename in files]
     where = f"\nAt line {own[-1].lineno}: {own[-1].line}" if own and own[-1].line else ""
     said = describe(error)
-    tip = next((f"\n{tip}" for sign, tip in USUAL_SLIPS.items() if sign in said), "")
-    return f"The check ran your code and met an error. {said[:1500]}{where}{tip}"
+    tip = next((f"\n{tip}" for text, tip in COMMON_ERRORS.items() if text in said), "")
+    return f"Your code raised an error. {said[:1500]}{where}{tip}"

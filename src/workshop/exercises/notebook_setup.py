@@ -39,7 +39,7 @@ def setup(capstone: str | None = None) -> None:
     patches.keep_cells_interruptible()
     if InteractiveShell.initialized():
         _draw_graphs_locally()
-        InteractiveShell.instance().set_custom_exc((RuntimeError,), _shorten)
+        InteractiveShell.instance().set_custom_exc((RuntimeError,), _show_fix)
     for problem in settings_problems(settings := read_settings()):
         notice(problem)
     shared_server.prepare(settings)
@@ -50,9 +50,9 @@ def setup(capstone: str | None = None) -> None:
     emit(html_view(text, panel(view.BLUE, text_block(text))))
 
 
-def _shorten(shell: Any, kind: Any, error: Any, traceback: Any, tb_offset: Any = None) -> None:
+def _show_fix(shell: Any, kind: Any, error: Any, traceback: Any, tb_offset: Any = None) -> None:
     """For a few well-known errors, show the fix in place of a page of library frames."""
-    if fix := next((fix for sign, fix in _FIXES.items() if sign in str(error)), None):
+    if fix := next((fix for text, fix in _FIXES.items() if text in str(error)), None):
         error._render_traceback_ = lambda: [
             f"✗ {describe(error).partition('. ')[0].rstrip('.')}. {fix}"
         ]

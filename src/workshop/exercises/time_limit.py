@@ -74,8 +74,8 @@ def run_limited(work: Callable[[], Any], seconds: float, files: set[str]) -> Non
 
 
 def _stop(worker: threading.Thread, files: set[str]) -> None:
-    # Only threads inside the learner's code are hit, so a check's own clean-up gets to finish.
-    # Again and again, because a bare `except:` in the loop swallows some.
+    # Only threads inside the learner's code are stopped, so a check's own clean-up can finish.
+    # The exception is raised repeatedly, because a bare `except:` in their loop may catch it.
     deadline = time.monotonic() + 8
     while worker.is_alive() and time.monotonic() < deadline:
         for thread, frame in sys._current_frames().items():

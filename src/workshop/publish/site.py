@@ -39,7 +39,7 @@ def build_site(target: Path) -> None:
         raise WorkshopError("Run: uv run --group authoring workshop site") from None
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
-        _lay_out(source)
+        _write_sources(source)
         config = load_config(
             str(ROOT / "mkdocs.yml"), docs_dir=str(source), site_dir=str(target.resolve())
         )
@@ -56,7 +56,7 @@ def build_site(target: Path) -> None:
             logging.getLogger("mkdocs").removeHandler(printer)
 
 
-def _lay_out(source: Path) -> None:
+def _write_sources(source: Path) -> None:
     shutil.copytree(DOCS, source, ignore=shutil.ignore_patterns("node_modules", "package.json"))
     _vendor(source / "vendor")
     pages = {"index.md": (ROOT / "README.md").read_text(encoding="utf-8")}
@@ -84,7 +84,7 @@ def _lay_out(source: Path) -> None:
 
 
 def _vendor(folder: Path) -> None:
-    """The site's scripts travel with it, so that it works with no network."""
+    """The site includes its JavaScript libraries, so that it works with no network."""
     packages = DOCS / "node_modules"
     if not all((packages / name).exists() for name in _VENDORED):
         npm = shutil.which("npm")

@@ -31,7 +31,7 @@ class Slide:
     notes: list[str] = field(default_factory=list)
 
     @property
-    def spoken(self) -> list[str]:
+    def speaker_notes(self) -> list[str]:
         prose = [block for block in self.blocks if not block.startswith(("```", "<", "|"))]
         return self.notes or prose or [_NO_PROSE]
 
@@ -103,7 +103,7 @@ def deck_page(lesson: Path) -> str:
     sections = "\n".join(
         f"<section><h2>{_markdown.renderInline(slide.title)}</h2>"
         f'<div class="body">{_html(slide.blocks)}</div>'
-        f'<aside class="notes">{_html(slide.spoken)}</aside></section>'
+        f'<aside class="notes">{_html(slide.speaker_notes)}</aside></section>'
         for slide in slides
     )
     page = Path(__file__).with_name("deck.html").read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""What checks are written with."""
+"""The decorator, assertions and fake model that checks are written with."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from workshop.models.scripted_replies import ScriptedReplies, scripted_responder
 
 
 class Wrong(Exception):
-    """What a tutor would say about the attempt."""
+    """The attempt failed its check. The message tells the learner why."""
 
 
 class NotStarted(Exception):

@@ -49,7 +49,9 @@ def parse_reply(attempt: Callable[..., Any]) -> None:
     parsed = attempt(_action("halve", number=9))
     require_type(parsed, dict, "a dictionary")
     require(not isinstance(parsed.get("args"), str), "args is still text. Read it with json.loads.")
-    require_equal(parsed, {"tool": "halve", "args": {"number": 9}}, "For an action (mind spaces):")
+    require_equal(
+        parsed, {"tool": "halve", "args": {"number": 9}}, "For an action (check for stray spaces):"
+    )
     for text, expected, situation in [
         (
             'Action: shout\nAction Input: {"text": "at 10:30"}',

@@ -147,7 +147,8 @@ def before_last_exchange(attempt: Callable[..., Any]) -> None:
         require(isinstance(config, dict), "Return the snapshot's .config, which is a dictionary.")
         chosen = graph.get_state(config)
         require(
-            not chosen.next, "That snapshot is in mid-exchange. Choose one whose next is empty."
+            not chosen.next,
+            "That snapshot is mid-exchange: a node was still to run. Choose one whose next is empty.",
         )
         finished = len(chosen.values["messages"]) // 2
         require_equal(

@@ -93,7 +93,7 @@ def _send(attempt: Callable[..., Any], draft: dict[str, str], answer: str) -> tu
 
 @checks(
     "run_together",
-    nudge="tool.ainvoke(args) without await is a job that has not started. Collect those first.",
+    nudge="tool.ainvoke(args) without await is a coroutine: a job that has not started. Collect those first.",
     approach="jobs is a list with one ainvoke for each call. results = await asyncio.gather(*jobs) "
     "keeps their order, so zip calls with results to make the ToolMessages.",
 )

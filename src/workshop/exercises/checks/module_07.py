@@ -123,7 +123,7 @@ async def my_specialist(script: Path) -> None:
         answer = await answered(remote.ask(examples[0]), "Your agent")
         require(
             answer.state == "completed" and answer.calls,
-            f"Asked {examples[0]!r}, your agent used no tool to good effect. Does the tool's "
+            f"Asked {examples[0]!r}, your agent used no tool, or did not complete its task. Does the tool's "
             f"docstring have the example's words in it? The agent said: {answer.text}",
         )
         require("I could not" not in answer.text, f"Your agent did not finish: {answer.text}")
@@ -138,7 +138,7 @@ async def my_specialist(script: Path) -> None:
 
 @checks(
     "my_verdicts",
-    nudge="Judge the two things apart. For the answer read only the last row; for the path, only "
+    nudge="Judge the two things separately. For the answer read only the last row; for the path, only "
     "the calls.",
     approach="The answer is right if it gives 96. The path is right if it is exactly add, then "
     "multiply: no call missing, swapped or repeated.",
@@ -202,8 +202,8 @@ def score_run(attempt: Callable[..., Any]) -> None:
     "and take those away from numbers_in(messages[-1].text).",
 )
 def unsupported_numbers(attempt: Callable[..., Any]) -> None:
-    mused = _run("Double 21.", [["double"]], "42", "It is 43.")
-    mused[1].content = "I expect 43."
+    guessed = _run("Double 21.", [["double"]], "42", "It is 43.")
+    guessed[1].content = "I expect 43."
     for messages, expected, situation in [
         (
             _run("Double 21.", [["double"]], "42", "It is 24."),
@@ -215,7 +215,7 @@ def unsupported_numbers(attempt: Callable[..., Any]) -> None:
             set(),
             "The user supplied the 21.",
         ),
-        (mused, {43}, "The model's own earlier words are no evidence."),
+        (guessed, {43}, "The model's own earlier words are no evidence."),
     ]:
         got = attempt(messages)
         require_type(got, set, "a set of numbers")

@@ -44,15 +44,15 @@ async def mcp_server(
 
 async def use_tool(session: PersistentSession, tool: str, *values: Any) -> tuple[str, bool]:
     """A tool's text and whether it is an error. The learner may name its arguments freely."""
-    offered = {found.name: found for found in (await session.list_tools()).tools}
-    if tool not in offered:
+    tools = {found.name: found for found in (await session.list_tools()).tools}
+    if tool not in tools:
         raise Wrong(
-            f"The server offers {', '.join(offered) or 'no tools'}, but not {tool}. "
+            f"The server has {', '.join(tools) or 'no tools'}, but not {tool}. "
             "Is the name the same, with @mcp.tool() above it?"
         )
-    if not (offered[tool].description or "").strip():
+    if not (tools[tool].description or "").strip():
         raise Wrong(f"{tool} has no docstring, so a model is told nothing about it.")
-    names = list(offered[tool].inputSchema.get("properties", {}))
+    names = list(tools[tool].inputSchema.get("properties", {}))
     if len(names) < len(values):
         raise Wrong(f"{tool} should take {len(values)} argument(s); it takes {len(names)}.")
     arguments = dict(zip(names, values, strict=False))
