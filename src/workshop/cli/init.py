@@ -10,9 +10,11 @@ from workshop.errors import WorkshopError
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False)]) -> None:
     """Write a fresh course folder."""
     from workshop.exercises.generate import learner_files
-    from workshop.exercises.restore import restore
+    from workshop.exercises.restore import write_files
+    from workshop.exercises.update import manifest
 
     if (folder / "modules").exists():
-        raise WorkshopError(f"{folder} already has a course. `workshop reset NN` renews a module.")
-    restore(folder / "modules", learner_files())
+        raise WorkshopError(f"{folder} already has a course. `workshop update` renews it.")
+    fresh = {f"modules/{name}": content for name, content in learner_files().items()}
+    write_files(folder, fresh | manifest(fresh))
     console().print(f"The course is in {folder}. Go there and run: workshop start")

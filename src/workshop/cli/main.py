@@ -3,7 +3,20 @@
 import typer
 
 from workshop.app.command import run_app
-from workshop.cli import build, check, demo, doctor, evaluate, hint, init, reset, serve, site, start
+from workshop.cli import (
+    build,
+    check,
+    demo,
+    doctor,
+    evaluate,
+    hint,
+    init,
+    reset,
+    serve,
+    site,
+    start,
+    update,
+)
 
 app = typer.Typer(
     help="Agent Workshop: from a hand-built agent loop to MCP, A2A and an orchestrator.",
@@ -20,6 +33,7 @@ for command in (
     check.check,
     hint.hint,
     reset.reset,
+    update.update,
     doctor.doctor,
     init.init,
     build.build,

@@ -10,7 +10,7 @@ from workshop.paths import capstone_names, course_folder
 def reset(module: Annotated[str, typer.Argument(metavar="NN", callback=module_argument)]) -> None:
     """Back up your work on a module, then restore its exercises."""
     from workshop.exercises.generate import capstone_files, learner_files
-    from workshop.exercises.restore import restore
+    from workshop.exercises.restore import how_to_open, restore
 
     if module in capstone_names():
         tree, folder, fresh = "capstones", f"{module}/lesson", capstone_files()
@@ -21,5 +21,5 @@ def reset(module: Annotated[str, typer.Argument(metavar="NN", callback=module_ar
     out = console()
     out.print(f"{tree}/{folder} is as new.")
     if backup:
-        out.print(f"Your work is in {backup}")
+        out.print(f"Your work is in {backup}\n{how_to_open(backup)}")
         out.print("If a notebook is open in JupyterLab, choose File > Reload Notebook from Disk.")

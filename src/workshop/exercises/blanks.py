@@ -1,10 +1,18 @@
 """Turning a solution into its exercise."""
 
 import ast
+import hashlib
 import re
 from textwrap import dedent
 
+from workshop import moved
+
 BEGIN, END = "# BEGIN SOLUTION", "# END SOLUTION"
+PLACEHOLDERS = (
+    "raise NotImplementedError  # Replace this line with your code.",
+    "# Write your code here.",
+)
+"""What takes a solution's place inside a function, and outside one."""
 
 _BLOCK = re.compile(rf"^( *){BEGIN}\n(.*?)^ *{END}$", re.M | re.S)
 
@@ -23,11 +31,15 @@ def blank(code: str) -> str:
 
     def gap(block: re.Match[str]) -> str:
         line = code.count("\n", 0, block.start()) + 1
-        if any(line in function for function in functions):
-            return f"{block[1]}raise NotImplementedError  # Replace this line with your code."
-        return f"{block[1]}# Write your code here."
+        inside, outside = PLACEHOLDERS
+        return block[1] + (inside if any(line in lines for lines in functions) else outside)
 
     return _BLOCK.sub(gap, code)
+
+
+def is_released_blank(script: str) -> bool:
+    """Whether this is an unsolved script of an earlier release."""
+    return hashlib.sha1(" ".join(script.split()).encode()).hexdigest()[:12] in moved.BLANK_SCRIPTS
 
 
 def answers(code: str) -> str:

@@ -29,12 +29,17 @@ except ImportError:
 """
 
 
+def cell_id(lesson_name: str, number: int) -> str:
+    """`workshop update` knows a learner's own cells by their having other ids, so keep this."""
+    return hashlib.sha1(f"{lesson_name} {number}".encode()).hexdigest()[:8]
+
+
 def notebook_from(lesson: Path, change: Callable[[str], str] = str) -> NotebookNode:
     """A lesson as a notebook without outputs, the same each time it is made."""
     notebook = jupytext.reads(SLIDE_MARK.sub("", lesson.read_text(encoding="utf-8")), dict(_FORMAT))
     notebook.metadata = nbformat.from_dict(_METADATA)
     for number, cell in enumerate(notebook.cells):
-        cell.id = hashlib.sha1(f"{lesson.name} {number}".encode()).hexdigest()[:8]
+        cell.id = cell_id(lesson.name, number)
         cell.metadata.pop("lines_to_next_cell", None)
         if cell.cell_type == "code":
             if BEGIN in cell.source:

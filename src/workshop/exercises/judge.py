@@ -1,7 +1,6 @@
 """Running one exercise's check on one attempt."""
 
 import contextlib
-import hashlib
 import inspect
 import io
 import linecache
@@ -12,7 +11,7 @@ from typing import Any
 
 from workshop import moved
 from workshop.errors import describe, root_cause
-from workshop.exercises.blanks import answers, blank
+from workshop.exercises.blanks import answers, blank, is_released_blank
 from workshop.exercises.capstones import require_capstone
 from workshop.exercises.catalogue import Exercise
 from workshop.exercises.checks.common_errors import COMMON_ERRORS
@@ -46,8 +45,8 @@ def judge(exercise: Exercise, attempt: Any) -> Verdict:
         if not attempt.is_file():
             advice = f"Run `workshop reset {exercise.number}` to get it back."
             return Verdict(exercise.id, "failed", f"The file is missing. {advice}")
-        unsolved = {_digest(blank(exercise.solution)), *moved.BLANK_SCRIPTS}
-        if _digest(attempt.read_text("utf-8-sig", "replace")) in unsolved:
+        code = attempt.read_text("utf-8-sig", "replace")
+        if code.split() == blank(exercise.solution).split() or is_released_blank(code):
             return Verdict(exercise.id, "todo", "Edit the file, save it, and run this cell again.")
     check, files, printed = check_for(exercise), _files_of(attempt), _LimitedOutput()
     try:
@@ -67,10 +66,6 @@ def judge(exercise: Exercise, attempt: Any) -> Verdict:
     if printed.getvalue():
         message += f"\nYour code printed:\n{printed.getvalue().rstrip()}"
     return Verdict(exercise.id, "failed", message)
-
-
-def _digest(code: str) -> str:
-    return hashlib.sha1(" ".join(code.split()).encode()).hexdigest()[:12]
 
 
 class _LimitedOutput(io.StringIO):
