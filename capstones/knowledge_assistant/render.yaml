@@ -4,7 +4,7 @@ services:
     name: knowledge-assistant
     runtime: python
     plan: standard # the smaller plans have 512 MB, which is too little
-    buildCommand: pip install uv && uv sync --package knowledge-assistant
+    buildCommand: pip install uv && uv sync --package knowledge-assistant --extra providers
     startCommand: .venv/bin/knowledge-assistant --host 0.0.0.0 --port $PORT
     healthCheckPath: /_stcore/health
     disk: # all else is wiped at each deploy

@@ -116,3 +116,11 @@ def test_a_kill_leaves_the_index_usable_and_the_work_goes_on(folder, command):
     assert found("otter") == ["The otter lives here."]
     report = update(index, folder)
     assert report.unchanged > 3 and len(index) == report.unchanged + report.indexed == 3003
+
+
+def test_a_linked_folder_is_named(folder, tmp_path_factory):
+    try:
+        (folder / "shared").symlink_to(tmp_path_factory.mktemp("shared"), target_is_directory=True)
+    except OSError:
+        pytest.skip("This account may not make links.")
+    assert "it is a link" in update(library.own_index(), folder).skipped[str(folder / "shared")]

@@ -2,8 +2,12 @@ import codecs
 import shutil
 
 import docx
+import pptx
 import pypdf
 import pytest
+import xlsxwriter
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from knowledge_assistant.passages import Passage, chunked
@@ -60,7 +64,7 @@ def test_html_keeps_what_a_reader_sees(tmp_path):
         "<nav>Home</nav><script>x()</script><h1>Kit</h1><p>One <b>b</b>ell &amp; lamp</p>"
         "<table><tr><td>Lamp</td><td>9</td></tr></table>"
     )
-    assert read(tmp_path / "a.html") == [("Kit", "One bell & lamp\nLamp | 9")]
+    assert read(tmp_path / "a.html") == [("Kit", "One bell & lamp"), ("Kit", "Lamp | 9")]
 
 
 def test_word_headings_and_tables(tmp_path):
@@ -70,7 +74,54 @@ def test_word_headings_and_tables(tmp_path):
     for cell, text in zip(document.add_table(1, 2).rows[0].cells, ["Lamp", "9"], strict=True):
         cell.text = text
     document.save(tmp_path / "a.docx")
-    assert read(tmp_path / "a.docx") == [("Kit", "One bell.\n\nLamp | 9")]
+    assert read(tmp_path / "a.docx") == [("Kit", "One bell."), ("Kit", "Lamp | 9")]
+
+
+RATES = [["City", "Hotel", "Meals"], ["Oslo", 120, 40.5], ["Paris", 198, 45]]
+
+
+def test_each_row_of_a_table_keeps_its_header_in_every_format(tmp_path):
+    document, slides = docx.Document(), pptx.Presentation()
+    slide = slides.slides.add_slide(slides.slide_layouts[6])
+    for table in (document.add_table(3, 3), slide.shapes.add_table(3, 3, 0, 0, 99, 99).table):
+        for n in range(9):
+            table.cell(n // 3, n % 3).text = str(RATES[n // 3][n % 3])
+    document.save(tmp_path / "a.docx")
+    slides.save(tmp_path / "a.pptx")
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet, hidden = book.add_worksheet(), book.add_worksheet()
+        for number, row in enumerate(RATES):
+            sheet.write_row(number, 0, row)
+        hidden.write(0, 0, "Salaries")
+        hidden.hide()
+    lines = [";".join(map(str, row)) for row in RATES]
+    (tmp_path / "a.csv").write_text("\n".join(lines), "utf-8-sig")
+    (tmp_path / "a.md").write_text("\n".join([lines[0], "--;--;--", *lines[1:]]).replace(";", "|"))
+    for suffix in ("docx", "pptx", "xlsx", "csv", "md"):
+        assert [text for _, text in read(tmp_path / f"a.{suffix}")] == [
+            "City: Oslo; Hotel: 120; Meals: 40.5",
+            "City: Paris; Hotel: 198; Meals: 45",
+        ], suffix
+
+
+def test_merged_cells_keep_the_columns_in_line(tmp_path):
+    (tmp_path / "a.html").write_text(
+        "<table><tr><th colspan=3>Rates</th></tr><tr><th>Land</th><th>City</th><th>Hotel</th></tr>"
+        "<tr><td rowspan=2>France</td><td>Lyon</td><td>9</td></tr><tr><td>Paris</td><td>198</td></tr>"
+    )
+    assert read(tmp_path / "a.html")[-1][1] == "Land: France; City: Paris; Hotel: 198"
+
+
+def test_words_tracked_changes_and_content_controls(tmp_path):
+    document, w = docx.Document(), nsdecls("w")
+    changed = (
+        "<w:del><w:r><w:delText>60</w:delText></w:r></w:del><w:ins><w:r><w:t>85</w:t></w:r></w:ins>"
+    )
+    control = "<w:sdtContent><w:p><w:r><w:t>ZX-4471</w:t></w:r></w:p></w:sdtContent>"
+    for xml in (f"<w:sdt {w}>{control}</w:sdt>", f"<w:p {w}>{changed}</w:p>"):
+        document.element.body.insert(0, parse_xml(xml))
+    document.save(tmp_path / "a.docx")
+    assert read(tmp_path / "a.docx") == [("a", "85\nZX-4471")]
 
 
 def test_pdf_pages_and_passwords(tmp_path):

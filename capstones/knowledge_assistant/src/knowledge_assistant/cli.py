@@ -50,6 +50,11 @@ def index(folder: Path, as_json: JsonOption = False) -> None:
     report = update(library.own_index(), folder, lambda files: progress(files, "Files"))
     for path, reason in report.skipped.items():
         say(f"Skipped {path}: {reason}", as_json)
+    if report.private:
+        say(
+            f"Left out {len(report.private)} Slack conversation(s) that are not public channels.",
+            as_json,
+        )
     if report.other_types:
         types = ", ".join(f"{suffix} ({count})" for suffix, count in report.other_types.items())
         say(f"Not a type that can be read: {types}", as_json)
@@ -62,7 +67,7 @@ def index(folder: Path, as_json: JsonOption = False) -> None:
     if as_json:
         print_json(vars(report))
     if not (report.indexed or report.unchanged or report.removed):
-        raise WorkshopError("No Markdown, text, HTML, PDF, Word or Slack file could be read.")
+        raise WorkshopError("No document, spreadsheet or Slack export could be read.")
 
 
 @app.command()

@@ -10,6 +10,7 @@ from knowledge_assistant.paths import SAMPLE
 from knowledge_assistant.reading import slack_export
 from knowledge_assistant.reading.documents import FORMATS, read_document
 from knowledge_assistant.services.github import issue_passage
+from workshop.errors import describe
 
 Reader = Callable[[Path], list[Passage]]
 
@@ -17,19 +18,33 @@ Reader = Callable[[Path], list[Passage]]
 _PASSED_OVER = (".", "~$", "node_modules", "__pycache__", "__MACOSX")
 
 
-def files_under(root: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
+def files_under(root: Path, skipped: dict[str, str], private: list[str]) -> Iterator[Path]:
+    """Adds the folders that it cannot read to `skipped`, and private conversations to `private`."""
     if root.is_file():
         yield root
         return
-    for folder, folders, names in os.walk(root, onerror=on_error):
+    for name, folders, names in os.walk(
+        root, onerror=lambda e: skipped.update({e.filename: describe(e)})
+    ):
+        folder = Path(name)
+        if any(map(slack_export.DAY_FILE.fullmatch, names)) and _is_private(folder):
+            private.append(name)
+            folders.clear()  # its attachments are private too
+            continue
         folders[:] = sorted(name for name in folders if not name.startswith(_PASSED_OVER))
-        yield from (Path(folder, n) for n in sorted(names) if not n.startswith(_PASSED_OVER))
+        for link in filter(Path.is_symlink, (folder / name for name in folders)):
+            skipped[str(link)] = f"it is a link. To read it, index {link.resolve()}"
+        yield from (folder / n for n in sorted(names) if not n.startswith(_PASSED_OVER))
+
+
+def _is_private(folder: Path) -> bool:
+    return slack_export.is_export(folder.parent) and not slack_export.is_public(folder)
 
 
 def reader_for(path: Path) -> Reader | None:
     if path.suffix.lower() in FORMATS:
         return read_document
-    if slack_export.DAY_FILE.fullmatch(path.name) and (path.parents[1] / "users.json").exists():
+    if slack_export.DAY_FILE.fullmatch(path.name) and slack_export.is_public(path.parent):
         return slack_export.read_slack_day
     if slack_export.is_slack_zip(path):
         return slack_export.read_slack_zip

@@ -39,6 +39,12 @@ def required_embedder() -> Embed:
 def _load(folder: str | None) -> Embed | None:
     try:
         return _from_folder(str(read_settings().path(folder)) if folder else _downloaded())
+    except ImportError as error:
+        notice(
+            f"The embedding library could not be loaded ({error}), so search uses keywords only. "
+            "On Windows, install the Microsoft Visual C++ Redistributable."
+        )
+        return None
     except Exception as error:  # the hub, the network and ONNX share no kind of error
         notice(
             f"The embedding model {MODEL} could not be loaded ({type(error).__name__}), so search "

@@ -1,5 +1,6 @@
 """The index: one LanceDB table of passages, which can be searched by keywords and by vectors."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import timedelta
@@ -15,10 +16,11 @@ from lancedb.index import FTS
 
 from knowledge_assistant.passages import Kind, Passage
 from knowledge_assistant.search.embeddings import DIMENSIONS, Embed
+from knowledge_assistant.search.migration import from_format_1
 from knowledge_assistant.search.words import keywords
 from workshop import WorkshopError
 
-FORMAT = 1
+FORMAT = 2
 
 _FIELDS = ["kind", "path", "title", "text"]
 _SCHEMA = pa.schema(
@@ -37,10 +39,18 @@ class Index:
             if "passages" not in database.list_tables().tables:
                 database.create_table("passages", schema=_SCHEMA)
             self._table = database.open_table("passages")
-            if int(self._table.schema.metadata[b"format"]) > FORMAT:
+            if (found := int(self._table.schema.metadata[b"format"])) > FORMAT:
                 raise WorkshopError(f"A newer version wrote {folder}. Update, or delete it.")
+            if found == 1:
+                rows = from_format_1(self._table.to_arrow()).cast(_SCHEMA)
+                self._table = database.create_table(
+                    "passages", rows, _SCHEMA, mode="overwrite", on_bad_vectors="null"
+                )
             if not self._table.list_indices():
                 self._table.create_index("searchable", config=FTS())
+            if found == 1:  # the table's earlier versions still have the removed rows on the disk
+                with warnings.catch_warnings(action="ignore"):  # that this cannot be undone
+                    self._table.optimize(cleanup_older_than=timedelta(0))
 
     def __len__(self) -> int:
         return int(self._table.count_rows())

@@ -27,6 +27,8 @@ class Report:
     removed: int = 0
     skipped: dict[str, str] = field(default_factory=dict)
     """Each file or folder that could not be read, with the reason."""
+    private: list[str] = field(default_factory=list)
+    """The folders of a Slack export that are not public channels, and were left out."""
     other_types: Counter[str] = field(default_factory=Counter)
 
 
@@ -97,7 +99,7 @@ def _update(index: Index, root: Path, progress: Callable[[list[Path]], Iterable[
 
 def _readable_files(root: Path, report: Report) -> dict[Path, Reader]:
     readers = {}
-    for path in files_under(root, lambda e: report.skipped.update({e.filename: describe(e)})):
+    for path in files_under(root, report.skipped, report.private):
         if reader := reader_for(path):
             readers[path] = reader
         elif path.suffix != ".json":

@@ -31,12 +31,15 @@ def show_steps(turn: Turn) -> None:
 
 def _show_source(number: int, passage: Passage, key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.text(f"[{number}] {passage.title}", width="stretch")
+        file = f" ({Path(passage.path).name})" if passage.kind == "document" else ""
+        st.text(f"[{number}] {passage.title}{file}", width="stretch")
         with st.popover("Read", key=f"read {key}"):
             st.text(passage.text)
             path = Path(passage.path)
             if passage.path.startswith(("https://", "http://")):
                 st.link_button("Open the page", passage.path)
+            elif passage.kind == "slack":  # the export's file may hold private messages too
+                st.caption("From a Slack export.")
             elif path.is_file():
                 st.download_button(
                     "Open the file", path.read_bytes, path.name, key=key, on_click="ignore"
