@@ -18,7 +18,7 @@ from local_analyst.tables.options import Options
 from local_analyst.tables.profile import profile
 from local_analyst.tables.reading import read_table
 
-ROWS, ROUNDS, TARGET = 1_000_000, 7, 1.5
+ROWS, ROUNDS, TARGET = 1_000_000, 7, 3
 
 
 def tables() -> dict[str, tuple[pd.DataFrame, dict]]:

@@ -33,11 +33,16 @@ def workbook(tmp_path):
             return f'<c s="1"><v>{value[0]}</v></c>'
         return "<c/>" if value is None else f"<c><v>{value}</v></c>"
 
+    def state(name):
+        return "hidden" if name == "Hidden" else "visible"
+
     def save(**sheets):
         links = f"{OFFICE}/officeDocument/2006/relationships"
         relations = f'<Relationships xmlns="{OFFICE}/package/2006/relationships">%s</Relationships>'
         link = f'<Relationship Id="%s" Type="{links}/%s" Target="%s"/>'
-        listed = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
+        listed = "".join(
+            f'<sheet name="{name}" r:id="{name}" state="{state(name)}"/>' for name in sheets
+        )
         parts = {
             "_rels/.rels": relations % (link % ("book", "officeDocument", "xl/workbook.xml")),
             "xl/workbook.xml": f'<workbook xmlns:r="{links}"><sheets>{listed}</sheets></workbook>',

@@ -106,6 +106,18 @@ def test_a_visit(saved, close_pairs):
             upload("Upload a table", saved(f'"{markup}";n\nx;1,5\ny;2,5\n', name="mine.csv"))
             chat.get_by_role("cell", name=markup).wait_for()
             charts(2)
+            upload("Upload a table", saved("day,n\n01/02/2025,1\n03/04/2025,2\n"))
+            chat.get_by_text("date order is ambiguous").wait_for()
+            press("How the table is read")
+            page.get_by_label("Dates").click()
+            page.get_by_role("option", name="day-first").click()
+            press("Read the table again")
+            chat.get_by_text("2025-02-01 to 2025-04-03").wait_for()
+            press("New conversation")
+            chat.get_by_text("Try a sample question").wait_for()
+            page.get_by_label("Conversations").click()
+            page.get_by_role("option", name="Plot the monthly").click()
+            charts(4)
             upload("Upload articles", saved("a,b\n1,2\n"))
             chat.get_by_text("has no column 'title'").wait_for()
 
@@ -114,6 +126,6 @@ def test_a_visit(saved, close_pairs):
             chat.get_by_text("Noted: your motto").wait_for()
             rendered = chat.locator(f"strong, a[href^='{elsewhere.root}/']")
             assert rendered.evaluate_all("found => found.map(e => e.parentNode.outerHTML)") == []
-            assert chat.locator("img").count() == 2
+            assert chat.locator("img").count() == 4
     assert page.outside == []
     assert elsewhere.seen == []

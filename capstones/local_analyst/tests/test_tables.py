@@ -175,6 +175,58 @@ def test_small_tables(saved, text, expected):
     assert {name: [-1 if pd.isna(v) else v for v in frame[name]] for name in frame} == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected", "note"),
+    [
+        ('w,c\n1.250,"1,3"\n2.125,"2,4"\n', {"w": [1.25, 2.125], "c": ["1,3", "2,4"]}, "a list"),
+        (
+            's,d\n"45,000","1,3"\n"52,500",2\n',
+            {"s": [45000, 52500], "d": ["1,3", "2"]},
+            "ambiguous",
+        ),
+        ('p,n\n"1.204,5",1\n"2,5",2\n', {"p": [1204.5, 2.5]}, "decimal comma"),
+        ("v\n950\n800\n700\n1.2 M\n", {"v": ["950", "800", "700", "1.2 M"]}, "'1.2 M'"),
+        ("v\n0.5\n0.4\n0.3\n5%\n", {"v": ["0.5", "0.4", "0.3", "5%"]}, "stays text"),
+        (",2019,2020\nFR,1.5,2\nDE,2.5,3\n", {"2019": [1.5, 2.5], "2020": [2, 3]}, "column names"),
+        ("land,n\nNA,1\nZA,2\n", {"land": ["NA", "ZA"]}, "'NA' is kept"),
+        ("firm,n\nA,380\nB,240\nTotal,260\n", {"n": [380, 240, 260]}, "Kept 1 row"),
+        ("firm,year,n\nA,2024,3\nTotal,2024,2\n", {"n": [3, 2]}, "Kept 1 row"),
+        (
+            "r,c,n\nN,a,10\nN,b,20\nN Total,,30\nS,c,5\nS Total,,5\nGrand Total,,35\n",
+            {"n": [10, 20, 5]},
+            "totals: 'N Total', 'S Total', 'Grand Total'",
+        ),
+        (
+            "t,n\n2025-02-01T00:15:00+01:00,100\n",
+            {"t": [pd.Timestamp("2025-02-01 00:15")]},
+            "time zone",
+        ),
+    ],
+)
+def test_each_guess_is_right_and_noted(saved, text, expected, note):
+    table = read_table(saved(text))
+    assert {name: table.frame[name].tolist() for name in expected} == expected
+    assert note in " ".join(table.notes)
+
+
+def test_a_guess_can_be_overruled(saved):
+    file = saved('firm,n\nA,"1,5"\nB,2\nTotal,9\n')
+    assert read_table(file, Options(decimal="comma", totals="skip")).frame["n"].tolist() == [1.5, 2]
+    assert len(read_table(saved("a,n\nx,1\ny,2\nTotal,3\n"), Options(totals="keep")).frame) == 3
+
+
+def test_a_workbooks_numbers_are_not_parsed_again_and_a_hidden_sheet_is_not_chosen(workbook):
+    file = workbook(Shown=[["b"], [1.234], ["2,5"], [3.125]], Hidden=[["x"]] + [[1]] * 9)
+    assert read_table(file).frame["b"].tolist() == [1.234, 2.5, 3.125]
+    assert read_table(file, Options(decimal="comma")).frame["b"][0] == 1.234
+    assert profile_of(file, sheet="Hidden")["rows"] == 9
+
+
+def test_digits_tell_the_values_apart(saved):
+    text = as_text("", profile_of(saved("a,b,c\n9999.6,51.5074,1\n9999.9,51.5076,2000000\n")))
+    assert "mean 9999.75," in text and "mean 51.5075," in text and "1 to 2,000,000" in text
+
+
 def test_an_ambiguous_date_order_is_named_and_not_guessed(saved, monkeypatch):
     file = saved("day,n\n01/02/2025,1\n03/04/2025,2\n")
     found = profile_of(file)
@@ -224,7 +276,7 @@ def test_bad_files_name_the_cause(saved, text, name, cause):
 
 def test_a_file_past_the_limit_is_refused_unread(saved, workbook, monkeypatch):
     monkeypatch.setattr(cells, "MAX_MEGABYTES", 0.05)
-    monkeypatch.setattr(cells, "as_utf8", None)
+    monkeypatch.setattr(cells, "_decoded", None)
     packed = workbook(One=[["a" * 100]] * 1000)
     assert packed.stat().st_size < 50_000
     for file in (saved("a\n" * 30_000), packed):

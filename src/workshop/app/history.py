@@ -1,9 +1,13 @@
-"""Choosing the part of a conversation that a model is sent."""
+"""Saved conversations: listing them, and choosing the part of one that a model is sent."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage, trim_messages
 from langchain_core.messages.utils import count_tokens_approximately
+from langgraph.checkpoint.sqlite import SqliteSaver
+
+from workshop.errors import shortened
 
 
 def trim_history(messages: Sequence[BaseMessage], max_tokens: int = 4000) -> list[BaseMessage]:
@@ -22,3 +26,16 @@ def trim_history(messages: Sequence[BaseMessage], max_tokens: int = 4000) -> lis
         earlier, max_tokens=max_tokens, token_counter=count_tokens_approximately, start_on="human"
     )
     return [*recent, *messages[start:]]
+
+
+def conversation_titles(database: Path, limit: int = 30) -> dict[str, str]:
+    """The latest threads in a file of LangGraph checkpoints, each with its first message."""
+    latest = "SELECT thread_id FROM checkpoints GROUP BY 1 ORDER BY max(checkpoint_id) DESC LIMIT ?"
+    titles = {}
+    with SqliteSaver.from_conn_string(str(database)) as saver:
+        saver.setup()
+        for [thread] in saver.conn.execute(latest, [limit]).fetchall():
+            saved = saver.get({"configurable": {"thread_id": thread}})
+            if saved and (messages := saved["channel_values"].get("messages")):
+                titles[thread] = shortened(messages[0].text, 60)
+    return titles

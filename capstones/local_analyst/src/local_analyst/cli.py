@@ -1,6 +1,5 @@
 """The `local-analyst` command. Each part imports what it needs, so that a profile starts quickly."""
 
-import gc
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
@@ -37,8 +36,12 @@ def profile(
         Literal["day-first", "month-first"] | None, typer.Option(help="For 01/02/2025.")
     ] = None,
     decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="For 1.234.")] = None,
-    sheet: Annotated[str | None, typer.Option(help="Default: the largest.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="Default: the largest visible one.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Such as cp1250.")] = None,
+    totals: Annotated[
+        Literal["keep", "skip"] | None,
+        typer.Option(help="Rows named Total. Default: skip those that add up."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Types, missing values, outliers, statistics and correlations. It needs no model."""
@@ -47,7 +50,9 @@ def profile(
     from local_analyst.tables import options, reading, wording
     from local_analyst.tables.profile import profile as profile_of
 
-    how = options.chosen(dates=dates, decimal=decimal, sheet=sheet, encoding=encoding)
+    how = options.chosen(
+        dates=dates, decimal=decimal, sheet=sheet, encoding=encoding, totals=totals
+    )
     table = reading.read_table(file, how)
     found = profile_of(table)
     if charts:
@@ -59,7 +64,6 @@ def profile(
         print_json(found)
     else:
         say(wording.as_text(table.name, found, len(found["columns"])))
-    gc.freeze()  # or Python searches all of pandas for garbage on its way out
 
 
 @app.command()

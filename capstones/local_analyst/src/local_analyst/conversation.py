@@ -60,11 +60,14 @@ class Conversation:
             answer_approval(state, lambda one: one.value["ticket"] == ticket, approved)
         )
 
-    async def attach(self, file: Path, kind: str = "table") -> Snapshot:
+    async def attach(
+        self, file: Path, kind: str = "table", options: dict[str, str] | None = None
+    ) -> Snapshot:
         """Use this file from now on, if it can be read. No model is asked, so any model will do."""
         require_readable(file)
+        copy = keep_upload(file, options)
         look = ToolCall(name=ATTACH_TOOLS[kind], args={}, id="attached")
-        result = await use_tool(self.tools, look, {kind: str(file.resolve())})
+        result = await use_tool(self.tools, look, {kind: str(copy)})
         if result.status == "error":
             raise WorkshopError(text_of(result).removeprefix("Error: "))
         shown = {"evidence": report_in(result)["evidence"]}
@@ -73,9 +76,15 @@ class Conversation:
             AIMessage(text_of(result), response_metadata=shown),
         ]
         async with self._manager() as manager:
-            update = {"messages": said, kind: str(keep_upload(file))}
+            update = {"messages": said, kind: str(copy)}
             await manager.aupdate_state(self._config, update, as_node="think")
         return await self.read()
+
+    async def read_again(self, **options: str) -> Snapshot:
+        """Read the current table with these choices, such as `sheet`, from now on."""
+        table = Path((await self.read()).files["table"])
+        require_readable(table)
+        return await self.attach(table, options={k: v for k, v in options.items() if v})
 
     @property
     def _config(self) -> dict[str, Any]:

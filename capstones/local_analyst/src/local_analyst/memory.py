@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
@@ -14,9 +15,13 @@ FORMAT = 1
 __getattr__ = renamed_in(__name__)
 
 
+def database_file() -> Path:
+    return folder() / "conversations.sqlite"
+
+
 @asynccontextmanager
 async def open_memory() -> AsyncIterator[AsyncSqliteSaver]:
-    path = folder() / "conversations.sqlite"
+    path = database_file()
     with open_database(path, FORMAT):
         pass  # only to stamp or check the version: the saver has a connection of its own
     async with AsyncSqliteSaver.from_conn_string(str(path)) as saver:

@@ -9,11 +9,14 @@ import gradio as gr
 
 from local_analyst import scripted
 from local_analyst.conversation import Conversation, latest_thread, new_thread
+from local_analyst.memory import database_file
 from local_analyst.privacy import what_leaves
 from local_analyst.tables.cells import WORKBOOKS
+from local_analyst.tables.options import CHOICES
 from local_analyst.toolbox import Tools
 from local_analyst.transcript import block, bubbles, visible
 from workshop import WorkshopError
+from workshop.app import conversation_titles
 from workshop.settings import PRACTICE, read_settings
 
 SAMPLES = ["Profile the table.", *scripted.TABLE_QUESTIONS, *scripted.GRAPH_QUESTIONS]
@@ -37,9 +40,18 @@ def build_page(tools: Tools) -> gr.Blocks:
                 articles = gr.UploadButton(
                     "Upload articles", file_types=FILE_TYPES, elem_id="articles"
                 )
+                with gr.Accordion("How the table is read", open=False):
+                    choices: dict[str, Any] = {
+                        name: gr.Dropdown([("from the file", ""), *values], label=name.title())
+                        for name, values in CHOICES.items()
+                    }
+                    choices["sheet"] = gr.Textbox(label="Sheet", placeholder="the largest visible")
+                    choices["encoding"] = gr.Textbox(label="Encoding", placeholder="such as cp1250")
+                    again = gr.Button("Read the table again", size="md")
                 gr.HTML(block("caption", "Sample questions"), padding=False)
                 samples = [gr.Button(text, size="sm", elem_classes="sample") for text in SAMPLES]
                 fresh = gr.Button("New conversation", size="md")
+                earlier = gr.Dropdown([], label="Conversations", filterable=False)
             with gr.Column(scale=4):
                 chat = gr.Chatbot(
                     elem_id="chat",
@@ -82,6 +94,7 @@ def build_page(tools: Tools) -> gr.Blocks:
                 approval: gr.update(visible=bool(waiting)),
                 code: _to_approve(waiting.code, waiting.author) if waiting else "",
                 about: _about(now.files),
+                earlier: _listed(name),
             } | ({box: typed} if problems and typed else {})
 
         async def working(name: str, note: str, asked: str = "") -> Update:
@@ -102,8 +115,16 @@ def build_page(tools: Tools) -> gr.Blocks:
             yield await working(name, "Reading…")
             yield await drawn(name, Conversation(tools, name).attach(Path(file), kind))
 
+        async def read_again(name: str, *values: str) -> AsyncIterator[Update]:
+            yield await working(name, "Reading…")
+            options = dict(zip(choices, values, strict=True))
+            yield await drawn(name, Conversation(tools, name).read_again(**options))
+
         async def resume() -> Update:
             return await drawn(await latest_thread())
+
+        async def reopen(name: str) -> Update:
+            return await drawn(name)
 
         async def start_again() -> Update:
             return await drawn(new_thread())
@@ -111,19 +132,27 @@ def build_page(tools: Tools) -> gr.Blocks:
         # One action at a time, so that two never write to one conversation.
         each: dict[str, Any] = {"concurrency_id": "analyst", "show_progress": "hidden"}
         each |= {
-            "outputs": [thread, ticket, chat, approval, code, about, box],
+            "outputs": [thread, ticket, chat, approval, code, about, box, earlier],
             "api_visibility": "private",
         }
         page.load(resume, **each)
         fresh.click(start_again, **each)
+        earlier.input(reopen, [earlier], **each)
         box.submit(ask, [thread, box], **each)
         for sample in samples:
             sample.click(ask, [thread, sample], **each)
         run.click(partial(decide, True), [thread, ticket], **each)
         reject.click(partial(decide, False), [thread, ticket], **each)
+        again.click(read_again, [thread, *choices.values()], **each)
         table.upload(partial(attach, "table"), [thread, table], **each)
         articles.upload(partial(attach, "articles"), [thread, articles], **each)
     return page
+
+
+def _listed(current: str) -> Any:
+    titles = conversation_titles(database_file())
+    choices = [(title, thread) for thread, title in titles.items()]
+    return gr.update(choices=choices, value=current if current in titles else None)
 
 
 def _to_approve(code: str, author: str) -> str:

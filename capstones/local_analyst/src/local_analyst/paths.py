@@ -1,8 +1,10 @@
 """Where the sample data and the user's data are."""
 
 import hashlib
+import json
 import os
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from workshop import home
@@ -33,7 +35,15 @@ def keep_figure(png: bytes) -> str:
     return keep(folder("figures") / f"{fingerprint(png)}.png", png).name
 
 
-def keep_upload(file: Path) -> Path:
+def keep_upload(file: Path, options: Mapping[str, str] | None = None) -> Path:
     """A copy under the same name, so that the conversation outlives the original."""
     content = file.read_bytes()
-    return keep(folder("uploads", fingerprint(content)) / file.name, content)
+    chosen = json.dumps({"format": 1, **options}).encode() if options else b""
+    copy = folder("uploads", fingerprint(content + chosen)) / file.name
+    if chosen:
+        keep(options_file(copy), chosen)
+    return keep(copy, content)
+
+
+def options_file(upload: Path) -> Path:
+    return upload.with_name(f"{upload.name}.options.json")

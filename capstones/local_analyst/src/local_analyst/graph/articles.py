@@ -7,7 +7,7 @@ from pathlib import Path
 
 from local_analyst.tables.columns import tidied
 from local_analyst.tables.layout import MISSING
-from local_analyst.tables.options import chosen
+from local_analyst.tables.options import saved_with
 from local_analyst.tables.reading import read_data_cells
 from workshop import WorkshopError
 
@@ -30,16 +30,14 @@ class Article:
 
 def read_articles(file: Path) -> tuple[list[Article], list[str]]:
     """The articles, and notes on the reading. Rows with one title and year are one article."""
-    cells = read_data_cells(file, chosen())
-    if len(cells.columns) > MAX_ROWS:
+    cells = read_data_cells(file, saved_with(file))
+    if len(cells.texts) > MAX_ROWS:
         raise WorkshopError(f"{file.name} has over {MAX_ROWS:,} rows, which is the graph's limit.")
-    found = {name.casefold(): name for name in cells.columns.column_names}
+    found = {name.casefold(): name for name in cells.texts}
     columns: dict[str, list[str]] = {}
     for wanted, spellings in HEADINGS.items():
         if name := next((found[s] for s in spellings if s in found), None):
-            texts = (
-                " ".join((text or "").split()) for text in tidied(cells.columns[name]).to_pylist()
-            )
+            texts = (" ".join(text.split()) for text in tidied(cells.texts[name]))
             columns[wanted] = ["" if text in MISSING else text for text in texts]
         elif wanted in ("title", "authors"):
             raise WorkshopError(
@@ -48,7 +46,7 @@ def read_articles(file: Path) -> tuple[list[Article], list[str]]:
             )
         else:
             cells.notes.append(f"There is no column {wanted!r}.")
-            columns[wanted] = [""] * len(cells.columns)
+            columns[wanted] = [""] * len(cells.texts)
     authors = _lists(columns["authors"], _between_authors(columns["authors"], cells.notes))
     topics = _lists(columns["topics"], "[;|]" if ";" in "".join(columns["topics"]) else "[|,]")
     articles: dict[tuple[str, int | None], Article] = {}

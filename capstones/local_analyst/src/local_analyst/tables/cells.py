@@ -1,5 +1,6 @@
-"""A CSV or Excel file as named columns of text. Nothing here decides what a cell means."""
+"""A CSV or Excel file as named columns of cells. Nothing here decides what a text means."""
 
+import codecs
 import csv
 import re
 import zipfile
@@ -7,26 +8,30 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
-import numpy as np
+import pandas as pd  # type: ignore[import-untyped]
 import pyarrow as pa
+from bs4 import UnicodeDammit
 from pyarrow import csv as arrow_csv
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from local_analyst.tables import layout
 from local_analyst.tables.layout import Row
 from local_analyst.tables.options import Options, how_to_set
-from local_analyst.tables.text import Utf8, as_utf8
 from workshop import WorkshopError
 
 MAX_MEGABYTES = 200
-START_BYTES = 100_000
+START_CHARACTERS = 100_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
 @dataclass
 class Cells:
-    columns: pa.Table
+    texts: pd.DataFrame
+    """Every cell as text, and "" for an empty one."""
+    numbers: pd.DataFrame
+    """The cells that a workbook stores as numbers, and NaN for the rest. A CSV file has none."""
     separator: str | None
     notes: list[str]
 
@@ -60,7 +65,10 @@ def _from_workbook(file: Path, options: Options) -> Cells:
         names = book.sheet_names
         if options.sheet and options.sheet not in names:
             raise WorkshopError(f"{file.name} has no sheet {options.sheet!r}, only {names}.")
-        sheets = map(book.get_sheet_by_name, [options.sheet] if options.sheet else names)
+        visible = [
+            one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible
+        ]
+        sheets = map(book.get_sheet_by_name, [options.sheet] if options.sheet else visible)
         # The largest, because the first is often a cover or a page of notes.
         filled = (sheet for sheet in sheets if sheet.height > 1)
         sheet = max(filled, key=lambda sheet: sheet.height * sheet.width, default=None)
@@ -71,35 +79,51 @@ def _from_workbook(file: Path, options: Options) -> Cells:
             notes.append(
                 f"Read the sheet {sheet.name!r} of {names}. {how_to_set('sheet')} chooses."
             )
-        rows = [[_as_text(cell) for cell in row] for row in sheet.to_python()]
+        stored = sheet.to_python()
+    rows = [[_as_text(cell) for cell in row] for row in stored]
     header, body = _start_of_table(rows[: layout.FIRST_ROWS], notes)
-    return Cells(_table_of(header, rows[body:], body), None, notes)
+    numbers = [[c if type(c) in (int, float) else None for c in row] for row in stored[body:]]
+    texts = _frame_of(header, rows[body:], body)
+    return Cells(texts, pd.DataFrame(numbers, columns=header, dtype=float), None, notes)
 
 
-def _as_text(cell: object) -> str:
+def _as_text(cell: Any) -> str:
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
 def _from_text(file: Path, options: Options) -> Cells:
     notes: list[str] = []
-    text = as_utf8(file, options.encoding, notes)
-    start = text[:START_BYTES].decode("utf-8-sig", "ignore")  # the cut may split a letter
+    text = _decoded(file, options.encoding, notes)
+    start = text[:START_CHARACTERS]
     _require_a_table(file, start)
     separator = layout.find_separator(start)
     first_rows = list(islice(layout.split_rows(start, separator), layout.FIRST_ROWS))
     prose = layout.lines_of_prose(start) if separator == "," else 0
     header, body = _start_of_table(first_rows, notes, prose)
-    columns = _read_quickly(text, separator, header, first_rows[:body])
-    if columns is None:
-        rows = layout.split_rows(str(text, "utf-8-sig"), separator, strict=True)
+    texts = _read_with_arrow(text, separator, header, first_rows[:body])
+    if texts is None:
+        rows = layout.split_rows(text, separator, strict=True)
         try:
-            columns = _table_of(header, islice(rows, body, None), body)
+            texts = _frame_of(header, islice(rows, body, None), body)
         except csv.Error as error:
             raise WorkshopError(
                 f"Line {rows.line_num} cannot be read ({error}). "
                 "Look there and above for a quotation mark that is not closed."
             ) from None
-    return Cells(columns, separator, notes)
+    return Cells(texts, pd.DataFrame(index=texts.index), separator, notes)
+
+
+def _decoded(file: Path, encoding: str | None, notes: list[str]) -> str:
+    decoded = UnicodeDammit(file.read_bytes(), user_encodings=[encoding or "utf-8", "windows-1252"])
+    used = codecs.lookup(decoded.original_encoding or "utf-8").name
+    # A byte-order mark is surer than a setting, which may have been meant for another file.
+    if not used.startswith("utf") and used != codecs.lookup(encoding or "utf-8").name:
+        if encoding:
+            raise WorkshopError(
+                f"{file.name} is not in {encoding}. Change or leave out {how_to_set('encoding')}."
+            )
+        notes.append(f"Read as {used}. If letters look wrong, set {how_to_set('encoding')}.")
+    return decoded.unicode_markup or ""
 
 
 def _require_a_table(file: Path, start: str) -> None:
@@ -123,55 +147,32 @@ def _start_of_table(rows: list[Row], notes: list[str], prose: int = 0) -> tuple[
     return layout.column_names(rows[at], notes), at + 1 + has_units
 
 
-def _read_quickly(text: Utf8, separator: str, header: Row, above: list[Row]) -> pa.Table | None:
-    """Arrow's reader, for a file whose rows are all one width. None for any other."""
-    quoted = text.find(b'"') >= 0
-    if quoted and _has_stray_quotes(text, separator):
+def _read_with_arrow(
+    text: str, separator: str, header: Row, above: list[Row]
+) -> pd.DataFrame | None:
+    """None for rows of uneven width, and for quotes that Arrow would misread without an error."""
+    if '"' in text and (text.count('"') % 2 or f'{separator} "' in text):
         return None
     if any("\n" in cell or "\r" in cell for row in above for cell in row):
         return None  # Arrow skips lines, not rows
     try:
         return arrow_csv.read_csv(
-            pa.py_buffer(text),
-            arrow_csv.ReadOptions(column_names=header, skip_rows=len(above), block_size=2**22),
-            arrow_csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=quoted,
-                invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
-            ),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(header, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
-            ),
-        )
+            pa.py_buffer(text.encode()),
+            arrow_csv.ReadOptions(column_names=header, skip_rows=len(above)),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(header, pa.large_string())),
+        ).to_pandas()
     except pa.ArrowInvalid:
         return None
 
 
-def _has_stray_quotes(text: Utf8, separator: str) -> bool:
-    """One that is not closed, or that follows a space: Arrow would misread either in silence."""
-    codes, count, step = np.frombuffer(text, np.uint8), 0, 2**18  # pieces that fit in the cache
-    for start in range(0, len(codes), step):
-        piece = codes[start : start + step + 2]
-        quotes = piece == ord('"')
-        count += int(np.count_nonzero(quotes[:step]))
-        spaced = (piece[1:-1] == ord(" ")) & quotes[2:]
-        if spaced.any() and (spaced & (piece[:-2] == ord(separator))).any():
-            return True
-    return count % 2 == 1
-
-
-def _table_of(header: Row, rows: Iterable[Row], rows_above: int) -> pa.Table:
-    width = len(header)
-    columns: list[list[str | None]] = [[] for _ in header]
+def _frame_of(header: Row, rows: Iterable[Row], rows_above: int) -> pd.DataFrame:
+    width, padded = len(header), []
     for number, row in enumerate(rows, rows_above + 1):
         if any(cell.strip() for cell in row[width:]):
             raise WorkshopError(
                 f"Row {number} has {len(row)} cells, and the header has {width}. "
                 "Put quotation marks around any value with the separator in it."
             )
-        for column, cell in zip(columns, row + [""] * (width - len(row)), strict=False):
-            column.append(cell or None)
-    return pa.table([pa.array(column, pa.string()) for column in columns], header)
+        padded.append((row + [""] * width)[:width])
+    return pd.DataFrame(padded, columns=header, dtype="str")

@@ -16,11 +16,7 @@ BLUE = "#3b76c4"
 
 def draw(frame: pd.DataFrame, found: Json) -> bytes | None:
     """A PNG: how the first columns' values are spread, and the most correlated pair."""
-    columns = [
-        column
-        for column in found["columns"]
-        if column["type"] != "empty" and column.get("distinct", 1)
-    ]
+    columns = [column for column in found["columns"] if column["type"] != "empty"]
     pairs = found["correlations"][:1]
     columns = columns[: MAX_PANELS - len(pairs)]
     if not (panels := len(columns) + len(pairs)):

@@ -7,6 +7,7 @@ _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)((?: \d\d?:.+)?)$"
 _MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _MONTH_NAME = rf"\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}"
 LIKE_A_DATE = f"{_YEAR_FIRST}|{_YEAR_LAST[1:-1]}|{_MONTH_NAME}"
+TIME_ZONE = r" ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)$"
 
 
 class UnclearOrder(Exception):
@@ -14,8 +15,9 @@ class UnclearOrder(Exception):
 
 
 def written_dates(texts: pd.Series, order: str | None) -> pd.Series:
-    """Each text's date, or NaT. Times with an offset become UTC."""
+    """Each text's date, or NaT. A time zone is dropped: in UTC, a time could change its month."""
     texts = texts.where(texts.str.fullmatch(LIKE_A_DATE))
+    texts = texts.str.replace(rf"(:\d\d(?:\.\d+)?){TIME_ZONE}", r"\1", regex=True)
     year_last = texts.str.match(_YEAR_LAST)
     if year_last.any():
         parts = texts[year_last].str.extract(_YEAR_LAST)

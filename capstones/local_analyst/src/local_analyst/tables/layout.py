@@ -84,10 +84,13 @@ def _first_full_row(rows: list[Row]) -> int:
     first = next(index for index, count in enumerate(filled) if count >= width)
     # That row may be data, under a header that leaves a name blank, as pandas does for its index.
     for index in reversed(range(first)):
-        if not _is_words(rows[index]) or not filled[index]:
-            continue
-        lacks_only_first = filled[index] == width - 1 and not rows[index][0].strip()
-        if lacks_only_first or not _is_words(rows[first]) and filled[index] > max(1, width / 2):
+        if filled[index] and filled[index] == width - 1 and not rows[index][0].strip():
+            return index
+        if (
+            _is_words(rows[index])
+            and not _is_words(rows[first])
+            and filled[index] > max(1, width / 2)
+        ):
             return index
     return first
 

@@ -1,12 +1,11 @@
 """Numbers as people write them: 1,234.5 and 1.234,5 and (12) and 4 €."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd  # type: ignore[import-untyped]
-import pyarrow as pa
-import pyarrow.compute as pc
+
+from local_analyst.tables.options import how_to_set
 
 MARKS = {"point": (".", ","), "comma": (",", ".")}
 """Each style's decimal mark and thousands mark."""
@@ -17,69 +16,67 @@ _PATTERNS = {
     for style, (mark, group) in MARKS.items()
 }
 _UNIT = r"^[-(]?([$€£¥₹]) ?[-\d]|\d ?([$€£¥₹%]|°[CF])$|\d ([A-Za-z]{1,4})$"
-_CODE = r"^(0[0-9]+|[0-9]{16,})$"
+_MULTIPLIERS = {
+    "k",
+    "m",
+    "b",
+    "t",
+    "mn",
+    "bn",
+    "mm",
+    "mil",
+    "mln",
+    "mio",
+    "mrd",
+    "tsd",
+    "lakh",
+    "cr",
+}
+_CODE = r"0[0-9]+|[0-9]{16,}"
 """A postcode or card number, which would lose digits as a number."""
 
 
-def style_shown_by(cells: Iterable[str]) -> str | None:
-    """The style that most of these cells can only be read in."""
-    lead = sum(_fits(cell, "point") - _fits(cell, "comma") for cell in cells)
-    return None if not lead else "point" if lead > 0 else "comma"
-
-
-def is_ambiguous(cell: str) -> bool:
-    """As 1.200 is: a little over one, or over a thousand."""
-    return bool(re.fullmatch(r"-?[1-9][0-9]{0,2}[.,][0-9]{3}", cell.strip()))
-
-
-def _fits(cell: str, style: str) -> bool:
-    return bool(re.fullmatch(_PATTERNS[style], cell.strip(" $€£%()")))
-
-
-def plain_numbers(cells: pa.ChunkedArray, style: str) -> np.ndarray | None:
-    """The quick way, for a column with nothing but bare numbers. None for any other."""
-    try:
-        _to_floats(cells[:20], style)  # most other columns fail here, at no cost
-        numbers = _to_floats(cells, style).to_numpy()
-    except ValueError:
-        return None
-    if not max(np.fmax.reduce(numbers, initial=0), -np.fmin.reduce(numbers, initial=0)) < 1e15:
-        return None
-    if not np.nansum(numbers[:100] % 1):
-        with_zero = cells.filter(pc.starts_with(cells, "0"))
-        if pc.any(pc.match_substring_regex(with_zero, _CODE)).as_py():
-            return None
-    return numbers
-
-
-def _to_floats(cells: pa.ChunkedArray, style: str) -> pa.ChunkedArray:
-    chunks = map(_with_points, cells.chunks) if style == "comma" else cells.chunks
-    return pa.chunked_array([chunk.cast(pa.float64()) for chunk in chunks], pa.float64())
-
-
-def _with_points(cells: pa.Array) -> pa.Array:
-    """Arrow keeps a column's texts end to end, so one `replace` does them all."""
-    validity, offsets, joined = cells.buffers()
-    if b"." in (text := joined.to_pybytes()):
-        raise ValueError("A point here may stand between thousands.")
-    buffers = [validity, offsets, pa.py_buffer(text.replace(b",", b"."))]
-    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
-
-
-def written_numbers(texts: pd.Series, style: str) -> tuple[pd.Series, str | None]:
-    """Each text's number or NaN, and the unit that was written beside them."""
-    if texts.str.match(_CODE).any():
-        return pd.Series(np.nan, texts.index), None
-    texts = texts.str.normalize("NFKC").str.replace("−", "-")
-    found = texts.head(200).str.extract(_UNIT).stack().dropna()
-    unit = found.iloc[0] if found.nunique() == 1 else None
-    if unit:
-        texts = texts.str.replace(f" ?{re.escape(unit)} ?", "", regex=True)
-    texts = texts.str.replace(r"^\((.+)\)$", r"-\1", regex=True)
-    texts = texts.str.replace(r"^(.+)-$", r"-\1", regex=True)
-    fitting = {name: texts.str.fullmatch(pattern) for name, pattern in _PATTERNS.items()}
-    style = max(fitting, key=lambda name: (fitting[name].sum(), name == style))
+def written_numbers(
+    texts: pd.Series, separator: str | None, told: str | None
+) -> tuple[pd.Series, list[str]]:
+    """Each text's number or NaN, and what was assumed. Only this column's own texts decide."""
+    if texts.str.fullmatch(_CODE).any():
+        return pd.Series(np.nan, texts.index), []
+    if texts.str.fullmatch(r"-?[0-9]+").all():
+        return _as_floats(texts), []
+    texts, notes = _without_unit(texts.str.normalize("NFKC").str.replace("−", "-"))
+    texts = texts.str.replace(r"^\((.+)\)$|^(.+)-$", r"-\1\2", regex=True)
+    fits = {style: texts.str.fullmatch(pattern) for style, pattern in _PATTERNS.items()}
+    usual = told or ("comma" if separator == ";" else "point")
+    style = max(fits, key=lambda style: (fits[style].sum(), style == usual))
+    change = f"{how_to_set('decimal')} can be point or comma."
+    if style == "comma" != usual:
+        # Among commas that separate cells, a bare "1,3" is as likely to be a list as a number.
+        if separator == "," and not notes and not texts.str.contains(r"\d[. ]\d{3},").any():
+            style = "point"
+            notes.append(f"{texts[~fits['point']].iloc[0][:40]!r} could be a list. {change}")
+        else:
+            notes.append("read with a decimal comma.")
+    elif not told and fits["point"].equals(fits["comma"]):
+        for example in texts[fits[style] & texts.str.contains("[.,]")].head(1):
+            notes.append(f"{example} is ambiguous, and was read with a decimal {style}. {change}")
     mark, group = MARKS[style]
-    bare = texts.where(fitting[style]).str.replace(f"[{group} '’]", "", regex=True)
-    numbers = bare.str.replace(mark, ".").astype(float)
-    return numbers.where(np.isfinite(numbers)), unit
+    bare = texts.where(fits[style]).str.replace(f"[{group} '’]", "", regex=True)
+    return _as_floats(bare.str.replace(mark, ".")), notes
+
+
+def _as_floats(texts: pd.Series) -> pd.Series:
+    numbers = texts.astype("float64[pyarrow]").astype(float)
+    return numbers.where(np.isfinite(numbers))
+
+
+def _without_unit(texts: pd.Series) -> tuple[pd.Series, list[str]]:
+    """A currency may be left off some values. Any other unit must be on all, as it sets the scale."""
+    some = texts.head(200)
+    found = some.str.extract(_UNIT).stack().dropna()
+    if found.nunique() != 1 or (unit := found.iloc[0]).lower() in _MULTIPLIERS:
+        return texts, []
+    bare = texts.str.replace(f" ?{re.escape(unit)} ?", "", regex=True)
+    if unit not in "$€£¥₹" and (bare.eq(texts) & texts.str.contains("[1-9]")).any():
+        return texts, []
+    return bare, [f"read as numbers, without the {unit!r}."]

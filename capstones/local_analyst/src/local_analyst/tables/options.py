@@ -1,12 +1,19 @@
 """What the user can say about a file that is ambiguous."""
 
 import codecs
+import json
 from dataclasses import dataclass, fields
+from pathlib import Path
 
+from local_analyst.paths import options_file
 from workshop import WorkshopError
 from workshop.settings import read_settings
 
-CHOICES = {"dates": ("day-first", "month-first"), "decimal": ("point", "comma")}
+CHOICES = {
+    "dates": ("day-first", "month-first"),
+    "decimal": ("point", "comma"),
+    "totals": ("keep", "skip"),
+}
 
 
 @dataclass(frozen=True)
@@ -15,6 +22,7 @@ class Options:
     decimal: str | None = None
     sheet: str | None = None
     encoding: str | None = None
+    totals: str | None = None
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():
@@ -33,6 +41,12 @@ def chosen(**given: str | None) -> Options:
     settings = read_settings()
     names = [field.name for field in fields(Options)]
     return Options(**{n: given.get(n) or settings.get(f"ANALYST_{n.upper()}") for n in names})
+
+
+def saved_with(file: Path) -> Options:
+    """What the user chose on the page for this upload, and otherwise the settings."""
+    saved = options_file(file)
+    return chosen(**json.loads(saved.read_bytes())) if saved.is_file() else chosen()
 
 
 def how_to_set(name: str) -> str:

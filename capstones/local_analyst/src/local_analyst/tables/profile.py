@@ -1,7 +1,5 @@
 """What can be said of any table by arithmetic alone."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from typing import Any
 
@@ -14,96 +12,59 @@ Json = dict[str, Any]
 
 MAX_CORRELATED = 30
 """Pairs grow with the square of this."""
-BLOCK = 16384
-"""Rows at a time: few enough to stay in the processor's cache."""
 
 
 def profile(table: Table) -> Json:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        columns = list(pool.map(lambda item: _column(*item), table.frame.items()))
-    varying = [c for c in columns if c["type"] == "number" and c["std"]]
+    columns = [_column(name, values) for name, values in table.frame.items()]
+    varying = [c["name"] for c in columns if c["type"] == "number" and c["min"] < c["max"]]
     notes = list(table.notes)
     if len(varying) > MAX_CORRELATED:
         notes.append(f"Correlations cover the first {MAX_CORRELATED} columns of numbers.")
-    means = {column["name"]: column["mean"] for column in varying[:MAX_CORRELATED]}
     return {
         "rows": len(table.frame),
         "columns": columns,
-        "correlations": _strongest_correlations(table.frame, means),
+        "correlations": _strongest_correlations(table.frame[varying[:MAX_CORRELATED]]),
         "notes": notes,
     }
 
 
 def _column(name: str, values: pd.Series) -> Json:
-    missing = int(values.isna().sum())
-    present = values[values.notna().to_numpy()] if missing else values
+    present = values.dropna()
     facts: Json
     if present.empty:
         kind, facts = "empty", {}
     elif values.dtype.kind in "if":
-        kind, facts = "number", _statistics(present.to_numpy())
+        kind, facts = "number", _statistics(present)
     elif values.dtype.kind == "M":
         ends = {"min": present.min(), "max": present.max()}
         kind, facts = "date", {k: str(end).removesuffix(" 00:00:00") for k, end in ends.items()}
     else:
         kind, facts = "boolean" if values.dtype.kind == "b" else "text", _counts(present)
-    return {"name": name, "type": kind, "missing": missing, **facts}
+    return {"name": name, "type": kind, "missing": len(values) - len(present), **facts}
 
 
-def _statistics(numbers: np.ndarray) -> Json:
-    ordered = np.sort(numbers)
-    low, median, high = (_quantile(ordered, share) for share in (0.25, 0.5, 0.75))
-    reach = 1.5 * (high - low)  # Tukey's fences, which a box plot's whiskers also use
-    inside = ordered.searchsorted(high + reach, "right") - ordered.searchsorted(low - reach)
+def _statistics(numbers: pd.Series) -> Json:
     with np.errstate(over="ignore"):
-        mean, spread = ordered.mean(), ordered.std(ddof=1) if len(ordered) > 1 else np.nan
-    facts = {"mean": mean, "std": spread, "min": ordered[0], "q1": low, "median": median}
-    facts |= {"q3": high, "max": ordered[-1]}
+        described = numbers.describe().drop("count")
+    facts = described.rename({"25%": "q1", "50%": "median", "75%": "q3"})
+    reach = 1.5 * (facts["q3"] - facts["q1"])  # Tukey's fences, as in a box plot
+    outliers = ~numbers.between(facts["q1"] - reach, facts["q3"] + reach)
     finite = {name: float(value) if np.isfinite(value) else None for name, value in facts.items()}
-    return {**finite, "outliers": int(len(ordered) - inside)}
-
-
-def _quantile(ordered: np.ndarray, share: float) -> float:
-    place = share * (len(ordered) - 1)
-    below, above = ordered[int(place)], ordered[int(np.ceil(place))]
-    return below + (above - below) * (place % 1)
+    return {**finite, "outliers": int(outliers.sum())}
 
 
 def _counts(values: pd.Series) -> Json:
-    if values.dtype == "str":  # free text, which columns.py did not count either
-        return {"distinct": None, "top": []}
     counts = values.value_counts(sort=False)
     top = [{"value": str(value), "count": int(n)} for value, n in counts.nlargest(3).items()]
     return {"distinct": len(counts), "top": top}
 
 
-def _strongest_correlations(frame: pd.DataFrame, means: dict[str, float]) -> list[Json]:
-    """Pearson's r for each pair, over the rows that have both values.
-
-    A few matrix products give every pair's sums at once, several times faster than `df.corr()`.
-    """
-    names, count = list(means), len(means)
-    if count < 2:
-        return []
-    columns = [frame[name].to_numpy() for name in names]
-    products, shared, sums, squares = np.zeros((4, count, count))
-    with np.errstate(all="ignore"):
-        for start in range(0, len(frame), BLOCK):
-            values = np.array([column[start : start + BLOCK] for column in columns], dtype=float)
-            values -= np.array(list(means.values()))[:, None]
-            gaps = np.isnan(values)
-            values[gaps] = 0
-            present = (~gaps).astype(float)
-            products += values @ values.T
-            shared += present @ present.T
-            sums += values @ present.T
-            squares += values**2 @ present.T
-        variances = squares - sums**2 / shared
-        variances[variances <= 1e-12 * squares] = np.nan  # constant, but for rounding
-        r = (products - sums * sums.T / shared) / np.sqrt(variances * variances.T)
+def _strongest_correlations(frame: pd.DataFrame) -> list[Json]:
+    """Pearson's r for each pair, over the rows that have both values."""
+    r = frame.corr(min_periods=3)
     pairs: list[Json] = [
-        {"columns": [names[a], names[b]], "r": round(float(r[a, b]), 4)}
-        for a, b in combinations(range(count), 2)
-        if shared[a, b] >= 3 and np.isfinite(r[a, b])
+        {"columns": [a, b], "r": round(float(r.at[a, b]), 4)}
+        for a, b in combinations(frame, 2)
+        if np.isfinite(r.at[a, b])
     ]
     return sorted(pairs, key=lambda pair: -abs(pair["r"]))[:5]

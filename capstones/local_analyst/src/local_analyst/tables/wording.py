@@ -1,5 +1,7 @@
 """A profile in words, for people and for a model."""
 
+import math
+
 from local_analyst.tables.profile import Json
 
 HEADINGS = ["column", "type", "missing", "values"]
@@ -28,20 +30,26 @@ def as_text(name: str, found: Json, most_columns: int = 60) -> str:
 
 def _values(column: Json) -> str:
     if column["type"] == "number":
-        low, high = (_short(column[key], digits=6) for key in ("min", "max"))
-        mean, median = (_short(column[key], digits=4) for key in ("mean", "median"))
+        spread = column["max"] - column["min"]
+        low, high = (_short(column[key], 6, spread) for key in ("min", "max"))
+        mean, median = (_short(column[key], 4, spread) for key in ("mean", "median"))
         return f"{low} to {high}, mean {mean}, median {median}, {column['outliers']:,} outliers"
     if column["type"] == "date":
         return f"{column['min']} to {column['max']}"
     if column["type"] == "empty":
         return "none"
-    if column["distinct"] is None:
+    if column["distinct"] > 1000 and column["top"][0]["count"] <= 2:
         return "nearly all different"
     top = ", ".join(f"{seen['value'][:40]!r} ({seen['count']:,})" for seen in column["top"])
     return f"{column['distinct']:,} different, most often {top}"
 
 
-def _short(number: float | None, digits: int) -> str:
+def _short(number: float | None, digits: int, spread: float) -> str:
+    """With that many digits, or as many more as tell the column's values apart."""
     if number is None:
         return "too large"
-    return f"{number:,.0f}" if 1e4 <= abs(number) < 1e15 else f"{number:.{digits}g}"
+    if number and 0 < spread < math.inf:
+        digits = max(digits, 3 + math.ceil(math.log10(abs(number)) - math.log10(spread)))
+    if 1 <= abs(number) < 1e15:  # never as a power of ten
+        digits = max(digits, len(f"{abs(number):.0f}"))
+    return f"{number:{',' * (abs(number) >= 1e4)}.{min(digits, 15) if spread else 15}g}"

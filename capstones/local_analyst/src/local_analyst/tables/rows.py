@@ -1,0 +1,81 @@
+"""Finding the rows that are not data: empty ones, repeated headers, footnotes and totals."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd  # type: ignore[import-untyped]
+
+from local_analyst.tables.cells import Cells
+from local_analyst.tables.numbers import written_numbers
+from local_analyst.tables.options import Options, how_to_set
+
+MAX_FOOTNOTES = 10
+_TOTAL = r"(?i)\s*(.{1,40} )?((sub-?)?total[se]?|totaal|sum|summe|suma|gesamt\w*)( \S+)?:?\s*"
+_FOOTNOTE = re.compile(
+    r"(?i)(sources?|notes?|quelle) ?:|(generated|exported|printed) (on|at|by)\b|\*+ ?\w|©|```$|\x1a$"
+)
+
+
+def data_rows(cells: Cells, options: Options) -> Cells:
+    empty = cells.texts
+    repeated = cells.texts if cells.texts.shape[1] > 1 else cells.texts[:0]
+    for name in cells.texts:
+        empty = empty[empty[name].str.strip() == ""]
+        repeated = repeated[repeated[name] == name]  # exports that were joined end to end
+    if len(repeated):
+        cells.notes.append(f"Skipped {len(repeated)} row(s) that repeat the header.")
+    cells = _without(cells, [*empty.index, *repeated.index])
+    for _ in range(min(MAX_FOOTNOTES, len(cells.texts) - 1)):
+        filled = [cell.strip() for cell in cells.texts.iloc[-1] if cell.strip()]
+        if len(filled) > 1 or not _FOOTNOTE.match(filled[0]):
+            break
+        cells.notes.append(f"Skipped the footnote {filled[0][:60]!r}.")
+        cells = _without(cells, [cells.texts.index[-1]])
+    return cells if options.totals == "keep" else _without_totals(cells, options)
+
+
+def _without_totals(cells: Cells, options: Options) -> Cells:
+    """A row is a total only if it says so and adds up, since a firm may be named Total."""
+    labels: dict[int, str] = {}
+    for _, column in cells.texts.iloc[:, :3].items():
+        different = column.drop_duplicates()
+        labels |= column[column.isin(different[different.str.fullmatch(_TOTAL)])].to_dict()
+    if not labels:
+        return cells
+    numbers = pd.DataFrame({name: _numbers_in(cells, name, options) for name in cells.texts})
+    sums = (
+        numbers.mask(pd.Series(numbers.index.isin(labels), numbers.index), axis=0)
+        .fillna(0)
+        .cumsum()
+    )
+    totals: list[int] = []
+    for row in sorted(labels):
+        above, group = sums.loc[row], sums.loc[row] - (sums.loc[totals[-1]] if totals else 0)
+        adds_up = np.isclose([above, group], numbers.loc[row].replace(0, np.nan), 1e-3).any()
+        # Under a single row, any value that two rows share would look like a sum.
+        is_plain = row - max(totals, default=-1) > 2 or cells.texts.loc[row].eq("").any()
+        if adds_up and (is_plain or totals) or options.totals == "skip":
+            totals.append(row)
+    for rows, note in [
+        (totals, "Skipped {} row(s) of totals: {}. {} can be keep."),
+        (
+            sorted({*labels} - {*totals}),
+            "Kept {} row(s) that do not add up as totals: {}. {} can be skip.",
+        ),
+    ]:
+        if rows:
+            names = ", ".join(repr(labels[row][:40]) for row in rows[:5])
+            cells.notes.append(note.format(len(rows), names, how_to_set("totals")))
+    return _without(cells, totals)
+
+
+def _numbers_in(cells: Cells, name: str, options: Options) -> pd.Series:
+    written = written_numbers(cells.texts[name].str.strip(), cells.separator, options.decimal)[0]
+    return cells.numbers[name].fillna(written) if name in cells.numbers else written
+
+
+def _without(cells: Cells, rows: list[int]) -> Cells:
+    if not rows:
+        return cells
+    return replace(cells, texts=cells.texts.drop(rows), numbers=cells.numbers.drop(rows))
