@@ -53,6 +53,37 @@ def test_an_answer_with_no_evidence_is_replaced_and_never_streamed(first):
     assert not any("blue" in text for text in streamed)
 
 
+def test_a_mention_of_a_source_does_not_skip_the_documents():
+    assert "search_documents" in Conversation("t").ask("Is the web shop on Slack?").steps[0]
+
+
+def test_a_new_name_in_a_follow_up_replaces_the_old_one():
+    Conversation("t").ask("How much does the Heron cost?")
+    assert "Wren" in Conversation("t").ask("What about the Wren?").answer
+
+
+@pytest.mark.parametrize(
+    ("replies", "answer"),
+    [
+        (["Which office do you mean?"], "Which office do you mean?"),
+        (["Blue.", "It is blue. Which one do you mean?"], f"{DONT_KNOW} Which one do you mean?"),
+    ],
+)
+def test_a_clarifying_question_reaches_the_user_but_no_claim_beside_it(replies, answer):
+    assert Conversation("t", scripted(replies), lambda *_: []).ask("And there?").answer == answer
+
+
+def test_a_crash_during_a_send_is_recorded_as_unknown_and_not_repeated(monkeypatch, outbox):
+    chat = Conversation("t")
+    chat.ask("Post to #general: Lunch is late.")
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(graph.sending, "send", lambda draft: 1 / 0)
+        chat.decide(chat.pending(), replace(chat.pending().draft, text="Lunch is on."))
+    chat.ask("How long is probation?")
+    [delivery] = chat.turns()[0].deliveries
+    assert (delivery.state, delivery.draft.text, outbox()) == ("unknown", "Lunch is on.", [])
+
+
 def test_a_model_that_ignores_its_tools_is_given_the_passages():
     watched = WatchedModel(["Ten days.", "Four months [1]."])
     turn = Conversation("t", watched.model).ask("How long is probation?")

@@ -3,13 +3,16 @@ import shlex
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 
+import httpx2
 import pytest
 import yaml
 from support.browser import offline_page
 from support.processes import eventually, free_port, is_up, running
+from support.provider import provider
 
 from workshop.paths import CAPSTONES
 
@@ -95,6 +98,50 @@ def test_the_password_and_a_document_full_of_markup(command, cli, tmp_path, monk
         page.get_by_role("button", name="Open the file").wait_for()
         assert f"The tortoise is {markup}" in page.inner_text("body")
         assert page.outside == []
+
+
+@pytest.mark.browser
+def test_a_double_click_a_reload_and_a_second_question_during_a_slow_send(command, monkeypatch):
+    arrived, release = threading.Event(), threading.Event()
+
+    def slack(body):
+        if not body or "channel" not in body:  # a search
+            return httpx2.Response(200, json={"ok": False, "error": "missing_scope"})
+        posts.append(body["text"])
+        if body["channel"] == "#typo":
+            return httpx2.Response(200, json={"ok": False, "error": "channel_not_found"})
+        arrived.set()
+        release.wait(120)
+        return httpx2.Response(200, json={"ok": True})
+
+    port, posts = free_port(), []
+    with provider(slack) as server, offline_page() as page:
+        monkeypatch.setenv("KNOWLEDGE_SLACK_URL", f"{server.root}/")
+        monkeypatch.setenv("KNOWLEDGE_SLACK_TOKEN", "made-up")
+        with started([*command, "--port", port], port) as url:
+            page.goto(url)
+            ask(page, "Post to #typo: Lunch is late.")
+            page.get_by_label("Text", exact=True).fill("Lunch is on.")
+            click(page, "Approve and send")
+            click(page, "Edit and try again")
+            page.get_by_label("Channel").fill("#general")
+            page.get_by_label("Channel").press("Enter")
+            assert not arrived.wait(2)
+            page.get_by_role("button", name="Approve and send").dblclick()
+            assert arrived.wait(60)
+            page.reload()
+            ask(page, "How long is probation?")
+            page.get_by_test_id("stChatMessage").get_by_text("How long is probation?").wait_for()
+            release.set()
+            page.get_by_text("four months").first.wait_for()
+            page.get_by_text("and it was sent").wait_for()
+            assert posts == ["Lunch is on."] * 2 and "not finished" not in page.inner_text("body")
+
+            page.goto(url)
+            page.get_by_label("Earlier conversations").click()
+            page.get_by_role("option", name="Post to #typo").click()
+            page.get_by_text("and it was sent").wait_for()
+            page.screenshot(path="/tmp/apps/ka.png")
 
 
 @pytest.mark.downloads

@@ -1,15 +1,17 @@
 """The real client libraries, against imitations of GitHub and Slack on loopback."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 import httpx2
 import pytest
+from support.processes import free_port
 from support.provider import in_turn, provider
 
 from knowledge_assistant import library
 from knowledge_assistant.agent.conversation import Conversation
-from knowledge_assistant.services.sending import Draft, destination, send
+from knowledge_assistant.services.sending import Draft, deliver, destination, send
 from workshop import WorkshopError
 
 pytestmark = pytest.mark.usefixtures("keywords_only")
@@ -84,12 +86,43 @@ def test_an_issue_is_opened_after_approval_only(service, outbox):
     assert outbox() == []
 
 
-def test_a_failed_send_is_reported_and_not_repeated(service):
-    server = service("GITHUB", reply(502, message="Bad gateway"))
-    chat = Conversation("t")
-    chat.ask("Open an issue: Bell rattles.")
-    assert "Sending failed" in chat.decide(chat.pending(), chat.pending().draft).answer
-    assert len(server.seen) == 1
+def test_an_issue_of_another_repository_is_left_out(service):
+    other = issue(2) | {"html_url": "https://github.example/other/bikes/issues/2"}
+    service("GITHUB", reply(items=[issue(1), other], total_count=2))
+    assert [passage.path[-1] for passage in library.search("issue", "bell rattles")] == ["1"]
+
+
+def cut_short(_):
+    return httpx2.Response(200, text='{"ok": tr')
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "state"),
+    [
+        ("GITHUB", reply(422, message="Validation Failed"), "failed"),
+        ("GITHUB", reply(502, message="Bad gateway"), "unknown"),
+        ("GITHUB", cut_short, "unknown"),
+        ("SLACK", reply(ok=False, error="channel_not_found"), "failed"),
+        ("SLACK", cut_short, "unknown"),
+    ],
+)
+def test_a_send_that_goes_wrong_keeps_the_edited_draft_and_is_not_repeated(
+    service, name, answer, state
+):
+    server, chat = service(name, answer), Conversation("t")
+    chat.ask("Open an issue: Bell." if name == "GITHUB" else "Post to #shop: Bell.")
+    edited = replace(chat.pending().draft, text="Edited")
+    [delivery] = chat.decide(chat.pending(), edited).deliveries
+    assert (delivery.state, delivery.draft) == (state, edited)
+    chat.propose_again(edited)
+    assert (chat.pending().draft, len(server.seen)) == (edited, 1)
+
+
+@pytest.mark.parametrize(("name", "kind"), [("GITHUB", "issue"), ("SLACK", "slack")])
+def test_a_service_that_cannot_be_reached_was_surely_not_sent_to(service, monkeypatch, name, kind):
+    service(name)
+    monkeypatch.setenv(f"KNOWLEDGE_{name}_URL", f"http://127.0.0.1:{free_port()}/")
+    assert deliver(Draft(kind, "a", "b")).state == "failed"
 
 
 def test_slack_search_pages_waits_and_hides_private_messages(service):

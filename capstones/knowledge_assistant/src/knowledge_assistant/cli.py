@@ -149,6 +149,8 @@ def _report(conversation: "Conversation", as_json: bool) -> None:
             f"{pending.draft.text}\n\nNothing has been sent. To send it: "
             f"knowledge-assistant decide {conversation.thread} --approve"
         )
+    for failed in (one for one in turn.deliveries if one.state != "sent"):
+        answer += f"\n\nThe text that you approved:\n{failed.draft.text}"
     if as_json:
         return print_json(
             {
@@ -156,6 +158,7 @@ def _report(conversation: "Conversation", as_json: bool) -> None:
                 "sources": [{"number": n, **asdict(p)} for n, p in turn.sources.items()],
                 "steps": turn.steps,
                 "draft": pending and asdict(pending.draft),
+                "deliveries": [asdict(delivery) for delivery in turn.deliveries],
                 "thread": conversation.thread,
                 "notes": labels(),
             }

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -18,11 +19,12 @@ from langgraph.types import Command, Interrupt, StateSnapshot
 from knowledge_assistant import library
 from knowledge_assistant.agent.graph import build_graph
 from knowledge_assistant.agent.stand_in import assistant_model
+from knowledge_assistant.agent.tools import call_for, record_of
 from knowledge_assistant.agent.turns import Turn, turns_in
 from knowledge_assistant.paths import data_folder
-from knowledge_assistant.services.sending import Draft
+from knowledge_assistant.services.sending import Draft, unknown_delivery
 from workshop import WorkshopError
-from workshop.app import answer_approval, open_database
+from workshop.app import answer_approval, conversation_titles, open_database
 
 FORMAT = 1
 MAX_QUESTION_LENGTH = 4000
@@ -35,6 +37,16 @@ Watcher = Callable[[Turn, str], None]
 class Pending:
     id: str
     draft: Draft
+
+
+def saved_conversations() -> dict[str, str]:
+    """The latest threads, each with its first question."""
+    with open_database(_database(), FORMAT):
+        return conversation_titles(_database())
+
+
+def _database() -> Path:
+    return data_folder() / "conversations.db"
 
 
 def _pending(request: Interrupt) -> Pending:
@@ -52,6 +64,12 @@ class Conversation:
         self._config: RunnableConfig = {"configurable": {"thread_id": thread}}
 
     def turns(self) -> list[Turn]:
+        if self._state().next == ("send",):
+            with (
+                suppress(WorkshopError),
+                self._locked(seconds=0),
+            ):  # if it is held, the send is under way
+                self._record_interrupted_send()
         return turns_in(self._state().values.get("messages", []))
 
     def pending(self) -> Pending | None:
@@ -63,7 +81,17 @@ class Conversation:
         if not 0 < len(question.strip()) <= MAX_QUESTION_LENGTH:
             raise WorkshopError(f"Ask a question of 1 to {MAX_QUESTION_LENGTH} characters.")
         with self._locked():
+            self._record_interrupted_send()
             return self._run({"messages": [HumanMessage(question.strip())]}, watch)
+
+    def propose_again(self, draft: Draft, watch: Watcher | None = None) -> Turn:
+        """Bring a draft back for approval, as after a send that failed."""
+        said = [HumanMessage("Try that draft again."), AIMessage("", tool_calls=[call_for(draft)])]
+        with self._locked():
+            with self._graph() as graph:
+                # The only edge from `send` leads to `look`, which finds the draft.
+                graph.update_state(self._config, {"messages": said}, as_node="send")
+            return self._run(None, watch)
 
     def decide(
         self, pending: Pending, approved: Draft | None, watch: Watcher | None = None
@@ -72,7 +100,20 @@ class Conversation:
         decision = {"approved": approved and asdict(approved)}
         with self._locked():
             resume = answer_approval(self._state(), lambda one: _pending(one) == pending, decision)
-            return self._run(resume, watch)
+            try:
+                return self._run(resume, watch)
+            except WorkshopError as error:  # the model failed afterwards, which undoes no send
+                raise WorkshopError(" ".join([*self.turns()[-1].outcomes, str(error)])) from error
+
+    def _record_interrupted_send(self) -> None:
+        """Call this with the lock held. A send that is still due then was cut off by a crash."""
+        if (state := self._state()).next == ("send",):
+            delivery = unknown_delivery(
+                Draft(**state.values["approved"]), "The app stopped during the send."
+            )
+            record = record_of(turns_in(state.values["messages"])[-1].waiting[0], delivery)
+            with self._graph() as graph:
+                graph.update_state(self._config, {"messages": [record], "approved": {}}, "send")
 
     def _state(self) -> StateSnapshot:
         with self._graph() as graph:
@@ -103,14 +144,14 @@ class Conversation:
 
     @contextmanager
     def _graph(self) -> Iterator[CompiledStateGraph]:
-        with open_database(data_folder() / "conversations.db", FORMAT) as database:
+        with open_database(_database(), FORMAT) as database:
             yield build_graph(self._model or assistant_model(), self._search, SqliteSaver(database))
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def _locked(self, seconds: float = 10) -> Iterator[None]:
         name = hashlib.sha256(self.thread.encode()).hexdigest()[:16]
         try:
-            lock = FileLock(data_folder() / "locks" / name).acquire(timeout=10)
+            lock = FileLock(data_folder() / "locks" / name).acquire(timeout=seconds)
         except Timeout:
             raise WorkshopError("This conversation is busy with another question.") from None
         with lock:

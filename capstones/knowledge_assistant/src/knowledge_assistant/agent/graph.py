@@ -1,5 +1,6 @@
 """The graph. The model chooses where to look; the edges decide what may be said and sent."""
 
+import re
 from dataclasses import asdict
 from typing import Any, Literal
 from uuid import uuid4
@@ -36,7 +37,7 @@ def build_graph(
 
     def think(state: State) -> Command[Literal["look", "conclude"]]:
         reply, turn = with_tools.invoke(context(state["messages"])), _this_turn(state)
-        if not reply.tool_calls and not turn.calls:
+        if not reply.tool_calls and not turn.calls and not _only_asks(reply.text):
             reply = _search_everywhere(turn.question)  # the model answered without searching
         return Command(
             update={"messages": [reply]}, goto="look" if reply.tool_calls else "conclude"
@@ -81,11 +82,8 @@ def approve(state: State) -> Command[Literal["send", "look"]]:
 
 def send(state: State) -> dict[str, Any]:
     call = _this_turn(state).waiting[0]
-    try:
-        outcome = sending.send(sending.Draft(**state["approved"]))
-    except WorkshopError as error:
-        outcome = f"Sending failed. {error}"
-    return {"messages": [tools.result_of(call, outcome)], "approved": {}}
+    delivery = sending.deliver(sending.Draft(**state["approved"]))
+    return {"messages": [tools.record_of(call, delivery)], "approved": {}}
 
 
 def conclude(state: State) -> dict[str, list[AnyMessage | RemoveMessage]]:
@@ -93,10 +91,21 @@ def conclude(state: State) -> dict[str, list[AnyMessage | RemoveMessage]]:
     *earlier, turn = turns_in(state["messages"])
     old = [message for each in earlier[: 1 - STORED_TURNS] for message in each.messages]
     changes: list[AnyMessage | RemoveMessage] = [RemoveMessage(str(m.id)) for m in old]
-    if not turn.passages:
-        answer = " ".join(turn.outcomes or [DONT_KNOW, *turn.failures])
+    said = turn.answer or ""
+    if not turn.passages and (turn.outcomes or not _only_asks(said)):
+        asked = [sentence for sentence in _sentences(said) if sentence.endswith("?")]
+        answer = " ".join(turn.outcomes or [DONT_KNOW, *turn.failures, *asked])
         changes.append(AIMessage(answer, id=turn.messages[-1].id))
     return {"messages": changes}
+
+
+def _sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+|\n+", text.strip())
+
+
+def _only_asks(text: str) -> bool:
+    """A clarifying question states nothing, so it needs no passage."""
+    return all(sentence.endswith("?") for sentence in _sentences(text))
 
 
 def _this_turn(state: State) -> Turn:

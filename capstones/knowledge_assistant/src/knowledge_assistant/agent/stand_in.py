@@ -24,9 +24,9 @@ from workshop.models import (
 from workshop.settings import PRACTICE, read_settings
 
 _SOURCES = {
-    "search_web": r"\b(search |on )?(the )?web\b( for)?",
-    "search_slack": r"\b(search |on |in )?slack\b( for)?",
-    "search_issues": r"\b(search |on |in )?github( issues?)?\b( for)?",
+    "search_web": "(the )?web",
+    "search_slack": "slack",
+    "search_issues": "github( issues?)?",
 }
 _POST = (
     r"(post|send|draft|write|tell)\b[^#:]*(?P<channel>#[\w-]+)[\s:,]*(that |saying )?(?P<text>.*)"
@@ -63,10 +63,14 @@ def _calls_for(question: str, previous: str) -> list[Call]:
         title = re.split(r"\. |\n", issue["text"])[0][:80]
         return [call("draft_issue", title=title, text=issue["text"])]
     if previous and re.search(_REFERS_BACK, question, re.I) and len(stems(question)) <= 2:
-        question = f"{question} {previous}"
-    for tool, pattern in _SOURCES.items():
-        if re.search(pattern, question, re.I):
-            return [call(tool, query=" ".join(re.sub(pattern, "", question, flags=re.I).split()))]
+        name = r"(?<=\s)[A-Z]\w+"  # in "What about the Wren?", a new name replaces the old one
+        question += f" {re.sub(name, '', previous) if re.search(name, question) else previous}"
+    for tool, source in _SOURCES.items():
+        # Only a command chooses a source. "Is Slack allowed?" is a question for the documents too.
+        if command := re.match(
+            rf"search (on |in )?{source}\b( for)?:? (?P<query>.+)", request, re.I | re.S
+        ):
+            return [call(tool, query=command["query"])]
     return [call(tool, query=question) for tool in SEARCHES if tool != "search_web"]
 
 

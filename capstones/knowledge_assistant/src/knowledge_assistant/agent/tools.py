@@ -3,13 +3,14 @@
 import json
 from dataclasses import asdict
 from typing import Any
+from uuid import uuid4
 
 from langchain_core.messages import ToolCall, ToolMessage
 
 from knowledge_assistant.library import Search
 from knowledge_assistant.passages import Kind, Passage
 from knowledge_assistant.search.words import keywords, stems
-from knowledge_assistant.services.sending import Draft
+from knowledge_assistant.services.sending import Delivery, Draft
 from workshop import WorkshopError
 from workshop.app import web_search
 
@@ -71,6 +72,18 @@ def run_search(
 def draft_in(call: ToolCall) -> Draft:
     heading, text = _argument(call, DRAFTS[call["name"]][0]), _argument(call, "text")
     return Draft("issue" if call["name"] == "draft_issue" else "slack", heading, text)
+
+
+def call_for(draft: Draft) -> ToolCall:
+    name = "draft_issue" if draft.kind == "issue" else "draft_slack_message"
+    args = {DRAFTS[name][0]: draft.heading, "text": draft.text}
+    return ToolCall(name=name, args=args, id=uuid4().hex[:9])
+
+
+def record_of(call: ToolCall, delivery: Delivery) -> ToolMessage:
+    """The model reads the outcome. The state and the approved text are saved beside it."""
+    record = {"state": delivery.state, "draft": asdict(delivery.draft)}
+    return result_of(call, delivery.text, response_metadata={"delivery": record})
 
 
 def result_of(call: ToolCall, text: str, **more: Any) -> ToolMessage:

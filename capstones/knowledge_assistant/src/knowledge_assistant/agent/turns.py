@@ -9,6 +9,7 @@ from langchain_core.messages import AIMessage, AnyMessage, ToolCall, ToolMessage
 
 from knowledge_assistant.agent.tools import DRAFTS
 from knowledge_assistant.passages import Passage
+from knowledge_assistant.services.sending import Delivery, Draft
 from workshop.models import signature
 
 CITATION = re.compile(r" ?\[(\d{1,3}(?:, ?\d{1,3})*)\]")
@@ -56,6 +57,15 @@ class Turn:
     def outcomes(self) -> list[str]:
         """What became of each draft, in the program's own words."""
         return [str(result.text) for result in self._first_results if result.name in DRAFTS]
+
+    @property
+    def deliveries(self) -> list[Delivery]:
+        """Each draft as the user approved it, and whether it was sent."""
+        return [
+            Delivery(record["state"], Draft(**record["draft"]), str(result.text))
+            for result in self.results
+            if (record := result.response_metadata.get("delivery"))
+        ]
 
     @property
     def failures(self) -> list[str]:

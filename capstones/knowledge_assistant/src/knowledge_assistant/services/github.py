@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from knowledge_assistant.passages import Passage
 from knowledge_assistant.search.words import keywords
+from knowledge_assistant.services.errors import NoAnswer
 from workshop import WorkshopError
 from workshop.settings import read_settings
 
@@ -50,6 +51,8 @@ class GitHub:
             return [
                 issue_passage(issue.html_url, issue.number, issue.state, issue.title, issue.body)
                 for issue in islice(found, MAX_RESULTS)
+                # An OR may bind more loosely than `repo:`, and reach other repositories.
+                if f"/{self.repository}/issues/".lower() in issue.html_url.lower()
             ]
 
     def create(self, title: str, body: str) -> str:
@@ -61,6 +64,7 @@ class GitHub:
     def _client(self, retries: int) -> Iterator["Github"]:
         import github
         from requests import RequestException
+        from urllib3.exceptions import ConnectTimeoutError
 
         retry = github.GithubRetry(total=retries, max_rate_limit_wait=20, retry_after_max=20)
         try:
@@ -77,10 +81,15 @@ class GitHub:
         except github.GithubException as error:
             if isinstance(error, github.RateLimitExceededException) or error.status == 429:
                 raise WorkshopError("GitHub's rate limit was reached. Try again later.") from None
+            if error.status >= 500:
+                raise NoAnswer(f"GitHub had an error of its own ({error.status}).") from None
             said = error.data.get("message") if isinstance(error.data, dict) else ""
             raise WorkshopError(
                 f"GitHub said {error.status} {said}. Check KNOWLEDGE_GITHUB_REPO, and that the "
                 "token may read and write its issues."
             ) from None
-        except RequestException as error:
-            raise WorkshopError(f"GitHub did not answer ({type(error).__name__}).") from None
+        except (RequestException, ValueError) as error:
+            # urllib3 has this error, or a subclass, for every failure to connect.
+            if any(isinstance(getattr(a, "reason", 0), ConnectTimeoutError) for a in error.args):
+                raise WorkshopError("GitHub could not be reached.") from None
+            raise NoAnswer(f"GitHub did not answer ({type(error).__name__}).") from None

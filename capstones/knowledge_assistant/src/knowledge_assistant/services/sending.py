@@ -7,6 +7,7 @@ from typing import Literal
 from uuid import uuid4
 
 from knowledge_assistant.paths import data_folder
+from knowledge_assistant.services.errors import NoAnswer
 from knowledge_assistant.services.github import GitHub
 from knowledge_assistant.services.slack import Slack
 from workshop import WorkshopError
@@ -32,6 +33,30 @@ class Draft:
             )
 
 
+@dataclass(frozen=True)
+class Delivery:
+    """What became of an approved draft."""
+
+    state: Literal["sent", "failed", "unknown"]
+    draft: Draft
+    text: str
+
+
+def unknown_delivery(draft: Draft, reason: object) -> Delivery:
+    advice = "Look whether it arrived before you send it again."
+    return Delivery("unknown", draft, f"The outcome is unknown. {reason} {advice}")
+
+
+def deliver(draft: Draft) -> Delivery:
+    """Only the graph's `send` node calls this, and only an approval leads there."""
+    try:
+        return Delivery("sent", draft, send(draft))
+    except NoAnswer as error:
+        return unknown_delivery(draft, error)
+    except (WorkshopError, OSError) as error:
+        return Delivery("failed", draft, f"Sending failed. {error}")
+
+
 def destination(draft: Draft) -> str:
     """Where approval would send it, in words for the person who approves."""
     if draft.kind == "slack" and Slack.from_settings():
@@ -42,7 +67,6 @@ def destination(draft: Draft) -> str:
 
 
 def send(draft: Draft) -> str:
-    """Only the graph's `send` node calls this, and only an approval leads there."""
     if draft.kind == "slack" and (slack := Slack.from_settings()):
         return f"Posted to {slack.post(draft.heading, draft.text)}."
     if draft.kind == "issue" and (github := GitHub.from_settings()):

@@ -1,14 +1,17 @@
 """Live Slack, through Slack's own SDK."""
 
 import html
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from http.client import HTTPException
 from typing import TYPE_CHECKING, Any
 
 from knowledge_assistant.passages import Passage
 from knowledge_assistant.reading.slack_export import plain_text
 from knowledge_assistant.search.words import keywords
+from knowledge_assistant.services.errors import NoAnswer
 from workshop import WorkshopError
 from workshop.settings import read_settings
 
@@ -91,9 +94,14 @@ class Slack:
             yield client
         except SlackApiError as error:
             code = str(error.response.get("error"))[:80]
-            raise WorkshopError(f"Slack said {code}. {_ADVICE.get(code, '')}".strip()) from None
-        except OSError as error:
-            raise WorkshopError(f"Slack did not answer ({type(error).__name__}).") from None
+            # The SDK reports a reply that is not JSON as an error too, in a sentence of its own.
+            unclear = code in ("internal_error", "fatal_error", "None") or " " in code
+            failure = NoAnswer if unclear else WorkshopError
+            raise failure(f"Slack said {code}. {_ADVICE.get(code, '')}".strip()) from None
+        except (OSError, HTTPException, ValueError) as error:
+            if isinstance(getattr(error, "reason", None), ConnectionRefusedError | socket.gaierror):
+                raise WorkshopError("Slack could not be reached.") from None
+            raise NoAnswer(f"Slack did not answer ({type(error).__name__}).") from None
 
 
 def _is_public(channel: dict[str, Any]) -> bool:

@@ -1,20 +1,27 @@
 """The page. Streamlit runs this script again, from the top, after every click."""
 
 import re
-from collections.abc import Callable
+import time
 from functools import partial
 from uuid import uuid4
 
 import streamlit as st
 
 from knowledge_assistant import library
-from knowledge_assistant.agent.conversation import MAX_QUESTION_LENGTH, Conversation, Pending
-from knowledge_assistant.agent.turns import Turn
+from knowledge_assistant.agent.conversation import (
+    MAX_QUESTION_LENGTH,
+    Conversation,
+    Pending,
+    saved_conversations,
+)
 from knowledge_assistant.labels import labels
 from knowledge_assistant.services.sending import Draft, destination
+from knowledge_assistant.web import jobs
 from knowledge_assistant.web.turn_view import show_steps, show_turn
 from workshop import WorkshopError
+from workshop.settings import read_settings
 
+THREAD = re.compile("[0-9a-f]{32}")
 EXAMPLES = [
     "Can I bring my puppy to work?",
     "Why was firmware 4.2 postponed?",
@@ -24,33 +31,47 @@ EXAMPLES = [
 
 def visitors_conversation() -> Conversation:
     """The thread's id is in the address, so that a reload or a bookmark finds it again."""
-    if st.sidebar.button("New conversation") or not re.fullmatch(
-        "[0-9a-f]{32}", st.query_params.get("thread", "")
+    if st.sidebar.button("New conversation") or not THREAD.fullmatch(
+        st.query_params.get("thread", "")
     ):
         st.query_params.thread = uuid4().hex
+    # With a password, the visitors are different people, who must not see each other's threads.
+    if not read_settings().get("KNOWLEDGE_PASSWORD"):
+        titles = {k: title for k, title in saved_conversations().items() if THREAD.fullmatch(k)}
+        st.sidebar.selectbox(
+            "Earlier conversations",
+            titles,
+            index=None,
+            format_func=titles.__getitem__,
+            key="earlier",
+            on_change=open_earlier,
+        )
     return Conversation(st.query_params.thread)
 
 
-def work(run: Callable[..., Turn]) -> None:
+def open_earlier() -> None:
+    if thread := st.session_state.earlier:
+        st.query_params.thread, st.session_state.earlier = thread, None
+
+
+def show_progress(job: jobs.Job, queued: list[jobs.Job]) -> None:
     """Shows the steps and the answer as they come, then draws the page again from what is saved."""
-    with st.chat_message("assistant"):
-        live = st.empty()
-
-    def watch(turn: Turn, text: str) -> None:
+    if job.question:
+        st.chat_message("user").text(job.question)
+    live = st.chat_message("assistant").empty()
+    for later in queued:
+        st.chat_message("user").text(later.question)
+    while not job.result.done():
         with live.container():
-            show_steps(turn)
-            st.text(text or "…")
-
-    try:
-        run(watch=watch)
-    except WorkshopError as error:
-        st.session_state.problem = str(error)
+            show_steps(job.turn)
+            st.text(job.text or "…")
+        time.sleep(0.1)
     st.rerun()
 
 
 def ask_for_approval(conversation: Conversation, pending: Pending) -> None:
     draft = pending.draft
-    with st.form(pending.id):
+    with st.form(pending.id, enter_to_submit=False):
         st.text(f"Nothing has been sent yet. If you approve, this goes to {destination(draft)}.")
         heading = st.text_input("Channel" if draft.kind == "slack" else "Title", draft.heading)
         text = st.text_area("Text", draft.text, height="content")
@@ -58,36 +79,52 @@ def ask_for_approval(conversation: Conversation, pending: Pending) -> None:
             approved = st.form_submit_button("Approve and send", type="primary")
             rejected = st.form_submit_button("Reject")
     if approved or rejected:
-        work(
-            partial(
-                conversation.decide, pending, Draft(draft.kind, heading, text) if approved else None
-            )
-        )
+        edited = Draft(draft.kind, heading, text) if approved else None
+        jobs.submit(conversation.thread, pending.id, partial(conversation.decide, pending, edited))
+        st.rerun()
 
 
 def chat() -> None:
+    question = st.chat_input("Ask about the company", max_chars=MAX_QUESTION_LENGTH)
     conversation = visitors_conversation()
+
+    def ask(question: str) -> None:
+        jobs.submit(conversation.thread, question, partial(conversation.ask, question), question)
+
+    if question:
+        ask(question)
     for label in labels():
         st.sidebar.caption(label)
+    ended, running = jobs.collect(conversation.thread)
     turns, pending = conversation.turns(), conversation.pending()
-    question = st.chat_input("Ask about the company", max_chars=MAX_QUESTION_LENGTH)
-    if not turns and library.uses_sample():
+    if not turns and not running and library.uses_sample():
         with st.container(horizontal=True):
-            question = question or next(iter([e for e in EXAMPLES if st.button(e)]), None)
+            for example in EXAMPLES:
+                st.button(example, on_click=ask, args=[example])
     for number, turn in enumerate(turns):
-        show_turn(turn, key=str(number), waiting=bool(pending) and turn is turns[-1])
-    if question:
-        st.chat_message("user").text(question)
-        work(partial(conversation.ask, question))
+        show_turn(turn, key=str(number), waiting=bool(pending or running) and turn is turns[-1])
+    for error in filter(None, (job.result.exception() for job in ended)):
+        show_problem(error)
+    if running:
+        show_progress(running[0], running[1:])
     elif pending:
         ask_for_approval(conversation, pending)
+    elif turns and (unsent := [one for one in turns[-1].deliveries if one.state != "sent"]):
+        again = partial(conversation.propose_again, unsent[-1].draft)
+        st.button(
+            "Edit and try again", on_click=jobs.submit, args=[conversation.thread, "again", again]
+        )
 
 
-st.set_page_config("Knowledge assistant", initial_sidebar_state="expanded")
+def show_problem(error: BaseException) -> None:
+    if not isinstance(error, WorkshopError):
+        raise error
+    st.container(border=True).text(f"⚠ {error}")
+
+
+st.set_page_config("Knowledge assistant", initial_sidebar_state="auto")
 st.title("Knowledge assistant", anchor=False)
 try:
     chat()
 except WorkshopError as error:
-    st.session_state.problem = str(error)
-if problem := st.session_state.pop("problem", None):
-    st.container(border=True).text(f"⚠ {problem}")
+    show_problem(error)

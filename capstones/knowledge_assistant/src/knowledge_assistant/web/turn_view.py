@@ -11,16 +11,26 @@ import streamlit as st
 from knowledge_assistant.agent.turns import Turn
 from knowledge_assistant.passages import Passage
 
+STATES = {
+    "sent": "You approved this, and it was sent.",
+    "failed": "You approved this, but it was not sent.",
+    "unknown": "You approved this. It may or may not have been sent.",
+}
+
 
 def show_turn(turn: Turn, key: str, waiting: bool) -> None:
     st.chat_message("user").text(turn.question)
     with st.chat_message("assistant"):
         show_steps(turn)
+        for delivery in turn.deliveries:
+            with st.container(border=True):
+                st.caption(STATES[delivery.state])
+                st.text(f"{delivery.draft.heading}\n{delivery.draft.text}")
         if turn.answer is not None:
             st.text(turn.answer)
             for number, passage in turn.sources.items():
                 _show_source(number, passage, f"{key} {number}")
-        elif not waiting:
+        elif not waiting and not turn.deliveries:
             st.caption("This turn was not finished.")
 
 
