@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from perplexity.types import StreamChunk
+from perplexity.types import ResponseCreateResponse
 
 import company_scout
 from company_scout.extraction.by_model import extract_by_model
@@ -98,7 +98,7 @@ BY_YEAR += [("staff", 52, 2023), ("staff", 61, 2024)]
         ("We have 12 engineers and 30 consultants.", []),
         ("We started in 2014 with 3 people.", [("founded", 2014), ("staff", 3, 2014)]),
         ("Founded in 2014 by 3 engineers.", [("founded", 2014)]),
-        ("We established our Oslo context in 2019.", []),
+        ("We established our Oslo office in 2019.", []),
         ("Revenue grew by $2 million in 2024.", []),
         ("Quarterly revenue was $2 million.", []),
         ("Revenue: $9m CAD",
@@ -169,12 +169,18 @@ def test_only_the_instruction_is_dropped():
 
 
 def test_citations_become_sources_and_leave_the_values():
-    text = "- **CEO:** Ann Lee[1][2]\nEmployees: 40 [2, 9]\nFounded: 1999\nRevenue: $3M[7]"
-    results = [{"title": "A", "url": "http://a.example/", "date": "2025-05-01"}]
-    reply = StreamChunk.model_construct(
-        choices=[{"message": {"content": text}}],
-        citations=["http://a.example/", "http://b.example/"],
-        search_results=results,
+    text = "- **CEO:** Ann Lee[1][web:2]\nEmployees: 40 [2, 9]\nFounded: 1999\nRevenue: $3M[7]"
+    results = [
+        {"id": 2, "url": "http://b.example/", "title": "B", "snippet": ""},
+        {"id": 1, "url": "http://a.example/", "title": "A", "snippet": "", "date": "2025-05-01"},
+    ]
+    done, content = {"id": "1", "status": "completed"}, [{"type": "output_text", "text": text}]
+    output = [
+        {"type": "search_results", "results": results},
+        {"type": "message", "role": "assistant", "content": content, **done},
+    ]
+    reply = ResponseCreateResponse(
+        created_at=0, model="m", object="response", output=output, **done
     )
     facts = [fact for page in findings_in(reply).pages for fact in extract_by_rules(page, "Acme")]
     assert [(fact.value, fact.url) for fact in facts] == [
@@ -208,6 +214,17 @@ async def test_a_model_is_believed_only_where_it_quotes_the_page():
         ("Ann Lee", None, page.url),
     ]
     assert llm.spent.calls == 1 and llm.spent.tokens > 0
+
+
+async def test_a_name_may_stand_above_its_quote_and_a_dropped_fact_is_noted():
+    page = page_of("<h2>Globex</h2><p>We moved their data. We are 40.</p>")
+    claims = [
+        {"field": f, "value": v, "quote": "We moved their data."}
+        for f, v in [("client", "Globex"), ("staff", 40)]
+    ]
+    llm, notes = Llm("scripted", scripted([json.dumps({"facts": claims})])), []
+    assert [fact.value for fact in await extract_by_model(llm, "Acme", [page], notes)] == ["Globex"]
+    assert "1 fact(s) without a quote" in notes[0].value
 
 
 @pytest.mark.parametrize("turns", [["Sure!"], ['{"facts": 3}'], ["[]"], ['{"facts": [{}]}'], []])

@@ -6,14 +6,14 @@ import io
 import pytest
 from a2a.types import AgentSkill
 
-from company_scout.agents.check import answers_by_rules
+from company_scout.agents.check import answers_by_rules, screen_by_rules
 from company_scout.agents.outreach import draft, reworded
 from company_scout.agents.plausibility import RULES
 from company_scout.agents.routing import company_in, new_company_in, skill_by_model
 from company_scout.company import Flag, mentions
 from company_scout.llm import Llm, ModelOutputError
 from company_scout.replies import Verdict, in_words, read_reply
-from company_scout.score import growth, read_acquirer, score
+from company_scout.score import growth, read_acquirer, score, unmatched_terms
 from company_scout.team import prepare
 from company_scout.web.export import as_csv
 from workshop import scripted
@@ -72,6 +72,23 @@ def test_unknown_and_flagged_figures_earn_nothing_and_say_why(acme, fact, acquir
     ]
 
 
+def test_a_wanted_term_that_nobody_names(acme, fact, acquirer):
+    company = acme(
+        fact("industry", "Banking"), *(fact("service", s) for s in acquirer.services.wanted)
+    )
+    assert unmatched_terms([company], acquirer) == ["Healthcare"]
+
+
+def test_a_deleted_profile_comes_back_as_the_default(acquirer, tmp_path):
+    (tmp_path / "acquirer.toml").unlink()
+    assert read_acquirer(tmp_path) == acquirer
+
+
+def test_a_product_is_no_private_detail():
+    assert screen_by_rules("Who makes password managers?").yes
+    assert not screen_by_rules("What is the CEO's password?").yes
+
+
 def test_a_draft_holds_only_safe_facts(acme, fact, acquirer):
     doubtful = [fact("staff", 77), fact("staff", 333, "b"), fact("service", "Alchemy")]
     assert draft(acme(*doubtful), acquirer) is None
@@ -87,6 +104,9 @@ def test_a_draft_holds_only_safe_facts(acme, fact, acquirer):
     [
         ("You started in 2012.", "lost the marks"),
         ("You started in 2012 [1] and have 50 staff.", "added '50'"),
+        ("You started in 2012 [1]. Microsoft recommended you.", "added 'Microsoft'"),
+        ("You started in 2012 [1], and we pay ten million.", "added 'ten'"),
+        ("You started in 2012 [1]. We will pay handsomely.", "added a sentence"),
         ("You started in 2012 [1] with Globex.", "added 'Globex'"),
         ("You started in 2012 [1]. Write to me@a.test", "added 'me@a.test'"),
     ],
@@ -127,6 +147,7 @@ def test_a_reply_about_another_company_is_caught():
         ("score acme data labs now", "Acme Data Labs"),
         ("Is Acme Data's revenue known?", "Acme Data"),
         ("Score Acme", None),
+        ("Write to Zeta Robotics", None),
         ("score zeta", "Zeta Group"),
         ("Is Zeta better than Acme Data?", "Zeta Group"),
         ("Rank the best companies", None),

@@ -11,9 +11,12 @@ import pytest
 from support.processes import all_end, descendants, eventually, is_up, one_json_line, running
 from support.provider import provider, saying
 
+from company_scout.agents.agent import Agent
+from company_scout.agents.check import plausibility_skill
 from company_scout.facts import Candidate
 from company_scout.store.catalogue import Catalogue
 from workshop import home, script
+from workshop.app import serve_in_thread
 from workshop.models import Reply
 from workshop.processes import spawn
 
@@ -113,6 +116,17 @@ def test_sources_agents_and_a_budget_by_configuration(scout, tmp_path):
             assert "math agent did not answer" in app.chat("Use math. What is 6 * 7?").text
     finally:
         math.stop()
+
+
+@pytest.mark.slow
+def test_a_check_agent_that_dies_is_left_out(scout, tmp_path):
+    skill = plausibility_skill(Catalogue(tmp_path), [])
+    auditor = serve_in_thread(Agent("auditor", "Checks.", [skill]).app)
+    with scout(tmp_path, lambda text: f'{text}[agents.auditor]\nurl = "{auditor.url}"\n') as app:
+        assert "auditor" not in app.chat("Research Alderpoint").text
+        auditor.stop()
+        reply = app.chat("Research Alderpoint")
+    assert reply.state == "completed" and "auditor agent did not answer" in reply.text
 
 
 @pytest.mark.slow

@@ -11,6 +11,8 @@ MARKUP = "<img src=x onerror=\"document.title='run'\"><b>Bold</b>"
 
 
 def test_the_page_from_sign_in_to_export(scout, tmp_path, fact):
+    from playwright.sync_api import expect
+
     with scout(tmp_path, token=TOKEN) as app, offline_page() as page:
         errors = []
         page.on("pageerror", lambda error: errors.append(error))
@@ -41,6 +43,18 @@ def test_the_page_from_sign_in_to_export(scout, tmp_path, fact):
         with page.expect_popup() as opened:
             conflict.locator("a").click()
         assert "Headcount" in opened.value.inner_text("table")
+
+        assert "A draft to Brightforge" in ask("Write to Brightforge")
+        page.reload()
+        page.wait_for_selector("text=A draft to Brightforge")
+        page.select_option("#chats", label="New conversation")
+        page.wait_for_selector(".reply", state="detached")
+        page.select_option("#chats", label="Brightforge")
+        page.wait_for_selector("text=A draft to Brightforge")
+        page.set_viewport_size({"width": 390, "height": 800})
+        page.click("#rows >> text=Brightforge Data")
+        expect(card.locator(".total")).to_be_in_viewport()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
         page.fill("#search", "corvane")
         page.wait_for_function("() => document.querySelectorAll('#rows tr').length == 1")

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import psutil
 import pytest
+from support.processes import eventually
 
 from company_scout.evaluation import evaluate
 from company_scout.sample_web.truth import load
@@ -79,6 +80,8 @@ def test_a_flag_is_fetched_again_exactly_once_in_one_trace(app, monkeypatch):
         ("Which companies fit best?", "completed", "1. Brightforge Data"),
         ("Who shares clients with whom?", "completed", "Oakhaven Logic and Rookfield Systems"),
         ("Who shares partners with Brightforge?", "completed", ": Lakehouse Labs"),
+        ("Top 10", "completed", "\n10. "),
+        ("Find companies in retail with under 20 staff", "completed", "words: retail, under, 20"),
         ("Write to Brightforge", "completed", "Nothing is sent"),
         ("List the candidates", "completed", "Cindervale Security and 25 more"),
         ("Refresh the stale ones", "completed", "refreshed: 0 of 0"),
@@ -103,6 +106,9 @@ def test_requests(app, request_, state, said):
     [
         ("Brightforge Data", "score it", "Brightforge Data scores 85"),
         ("Draft an approach", "Larkspire", "A draft to Larkspire Technologies"),
+        ("Brightforge Data", "Draft a letter to Larkspur Technologies", "Which company?"),
+        ("Brightforge Data", "write to larkspur", "Which company?"),
+        ("http://brightforge.example", "Write to Larkspire", "A draft to Larkspire"),
         ("Brightforge", "Score Cobaltine", "Cobaltine Systems scores"),
         ("Brightforge", "Find companies that fit", "Companies researched: 0"),
     ],
@@ -117,6 +123,20 @@ def test_a_question_back_and_its_answer(app, first, second, said):
 def test_an_answer_to_a_forgotten_question_fails_and_frees_the_page(app):
     reply = app.chat("score it", task="gone", conversation="gone")
     assert (reply.state, reply.task) == ("failed", None)
+
+
+def test_a_company_can_be_forgotten(app):
+    app.chat("Research https://mistyped.example")
+    app.catalogue.remove("MISTYPED.example")
+    assert len(app.catalogue.stages()) == 30
+
+
+def test_a_reply_is_saved_even_if_the_page_was_closed(app):
+    with app.http.stream("POST", "/api/chat", json={"text": "Write to Brightforge", "chat": "a"}):
+        pass
+    assert eventually(lambda: app.http.get("/api/chats/a").json()[0]["reply"], 60)
+    assert "A draft to Brightforge" in app.http.get("/api/chats/a").json()[0]["reply"]["text"]
+    assert app.http.get("/api/chats").json() == [{"chat": "a", "title": "Write to Brightforge"}]
 
 
 def test_status_lines_come_from_the_specialists_in_order(app):

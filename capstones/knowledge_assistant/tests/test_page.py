@@ -141,7 +141,6 @@ def test_a_double_click_a_reload_and_a_second_question_during_a_slow_send(comman
             page.get_by_label("Earlier conversations").click()
             page.get_by_role("option", name="Post to #typo").click()
             page.get_by_text("and it was sent").wait_for()
-            page.screenshot(path="/tmp/apps/ka.png")
 
 
 @pytest.mark.downloads

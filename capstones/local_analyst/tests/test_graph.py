@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from local_analyst.graph.agent import ask_graph
@@ -87,3 +90,20 @@ def test_the_agent_sees_the_schema_and_fixes_its_query(database):
 def test_no_answer_without_rows(database, turn, said):
     report = ask_graph(scripted([turn], repeat=True), database, "How many?", "scripted")
     assert report.text.startswith("Error") and said in report.text
+
+
+def in_a_new_process(code):
+    start = "import sys\nfrom local_analyst.graph.store import Article, build_graph\n"
+    return subprocess.run([sys.executable, "-c", start + code], capture_output=True, text=True)
+
+
+def test_two_graphs_can_be_the_first_at_once():
+    code = """from concurrent.futures import ThreadPoolExecutor
+list(ThreadPoolExecutor().map(build_graph, [[Article(title, 2020)] for title in "abcd"]))"""
+    done = in_a_new_process(code)
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_database_that_cannot_load_names_what_is_missing():
+    done = in_a_new_process("sys.modules['ladybug._lbug'] = None; build_graph([])")
+    assert "It needs OpenSSL 3" in done.stderr.splitlines()[-1]

@@ -96,6 +96,8 @@ def test_a_visit(saved, close_pairs):
             page.locator("#approval").get_by_text("df.groupby").wait_for()
             page.reload()
             press("Run this code")
+            chat.get_by_text("Working…").wait_for()
+            page.reload()
             chat.get_by_text("Revenue peaked for Harbour").wait_for()
             charts(1)
 
@@ -109,13 +111,13 @@ def test_a_visit(saved, close_pairs):
             upload("Upload a table", saved("day,n\n01/02/2025,1\n03/04/2025,2\n"))
             chat.get_by_text("date order is ambiguous").wait_for()
             press("How the table is read")
-            page.get_by_label("Dates").click()
+            page.get_by_role("combobox", name="Dates").click()
             page.get_by_role("option", name="day-first").click()
             press("Read the table again")
             chat.get_by_text("2025-02-01 to 2025-04-03").wait_for()
             press("New conversation")
             chat.get_by_text("Try a sample question").wait_for()
-            page.get_by_label("Conversations").click()
+            page.get_by_role("combobox", name="Conversations").click()
             page.get_by_role("option", name="Plot the monthly").click()
             charts(4)
             upload("Upload articles", saved("a,b\n1,2\n"))
@@ -127,5 +129,17 @@ def test_a_visit(saved, close_pairs):
             rendered = chat.locator(f"strong, a[href^='{elsewhere.root}/']")
             assert rendered.evaluate_all("found => found.map(e => e.parentNode.outerHTML)") == []
             assert chat.locator("img").count() == 4
+            page.screenshot(path="/tmp/apps/la.png")
+            press("New conversation")
+            chat.get_by_text("Try a sample question").wait_for()
+            press("Plot the monthly revenue")
+            page.locator("#approval").wait_for()
+            page.set_viewport_size({"width": 390, "height": 800})
+            page.wait_for_function("document.documentElement.scrollWidth <= 390")
+            page.screenshot(path="/tmp/apps/la2.png", full_page=True)
+        with app() as (_, url):
+            page.goto(url)
+            chat.get_by_text("can no longer run").wait_for()
+            assert not page.get_by_role("button", name="Run this code").is_visible()
     assert page.outside == []
     assert elsewhere.seen == []

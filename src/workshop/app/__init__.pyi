@@ -4,6 +4,7 @@ from .access import protected as protected
 from .access import secret_for as secret_for
 from .approval import answer_approval as answer_approval
 from .command import run_app as run_app
+from .graph_database import load_ladybug as load_ladybug
 from .history import conversation_titles as conversation_titles
 from .history import trim_history as trim_history
 from .output import JsonOption as JsonOption

@@ -56,6 +56,16 @@ def ask(request: str, as_json: JsonOption = False) -> None:
     raise typer.Exit(reply["state"] in ("failed", "rejected"))
 
 
+@app.command()
+def forget(company: str) -> None:
+    """Take a company out of the catalogue, such as one with a mistyped address."""
+    from company_scout.store.catalogue import Catalogue
+    from company_scout.team import data_folder, on_the_real_web
+
+    Catalogue(data_folder(on_the_real_web())).remove(company)
+    say(f"{company} is out of the catalogue.")
+
+
 @app.command("eval")
 def evaluate(as_json: JsonOption = False) -> None:
     """Research the invented web into a new catalogue, and compare that with the true values."""

@@ -1,5 +1,6 @@
 """Scoring a company against acquirer.toml. It is arithmetic, so each point has a reason."""
 
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -59,7 +60,19 @@ class Score:
 
 
 def read_acquirer(folder: Path) -> Acquirer:
-    return read_toml(folder / "acquirer.toml", Acquirer)
+    if not (file := folder / "acquirer.toml").exists():  # deleting it asks for the default
+        shutil.copyfile(Path(__file__).with_name("defaults") / file.name, file)
+    return read_toml(file, Acquirer)
+
+
+def unmatched_terms(companies: list[Company], acquirer: Acquirer) -> list[str]:
+    """The wanted services and industries that no company names, and so earn nobody a point."""
+    return [
+        term
+        for field, table in (("service", acquirer.services), ("industry", acquirer.industries))
+        for term in (table.wanted if table else [])
+        if not any(mentions(str(f.value), term) for one in companies for f in one.said(field))
+    ]
 
 
 def score(company: Company, acquirer: Acquirer) -> Score:

@@ -1,5 +1,6 @@
 """The Gradio page. After every action it is drawn again from the saved conversation."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 import gradio as gr
 
 from local_analyst import scripted
-from local_analyst.conversation import Conversation, latest_thread, new_thread
+from local_analyst.conversation import Conversation, Snapshot, latest_thread, new_thread
 from local_analyst.memory import database_file
 from local_analyst.privacy import what_leaves
 from local_analyst.tables.cells import WORKBOOKS
@@ -22,6 +23,7 @@ from workshop.settings import PRACTICE, read_settings
 SAMPLES = ["Profile the table.", *scripted.TABLE_QUESTIONS, *scripted.GRAPH_QUESTIONS]
 FILE_TYPES = [".csv", ".tsv", ".txt", *WORKBOOKS]
 WELCOME = "Try a sample question, or upload a table of your own.\n\nThe sample data is invented."
+RESTARTED = "The app was restarted, so that code can no longer run. Ask again."
 Update = dict[Any, Any]
 
 
@@ -76,52 +78,80 @@ def build_page(tools: Tools) -> gr.Blocks:
                     elem_id="question",
                 )
 
-        async def drawn(name: str, action: Awaitable[Any] | None = None, typed: str = "") -> Update:
-            problems = []
-            try:
-                if action:
-                    await action
-            except (WorkshopError, OSError) as error:
-                problems.append({"role": "assistant", "content": block("problem", str(error))})
+        one_at_a_time = asyncio.Lock()  # so that two actions never write to one conversation
+        running: dict[asyncio.Task[str], str] = {}
+        """Each action under way, with its conversation. A closed page does not stop one."""
+        live_tickets: set[str] = set()
+        """Code that was proposed before a restart is gone from the data server."""
+
+        async def perform(action: Awaitable[Snapshot]) -> str:
+            """Gives what went wrong, or nothing."""
+            async with one_at_a_time:
+                try:
+                    if proposal := (await action).proposal:
+                        live_tickets.add(proposal.ticket)
+                except (WorkshopError, OSError) as error:
+                    return str(error)
+            return ""
+
+        async def drawn(name: str, problem: str = "") -> Update:
             now = await Conversation(tools, name).read()
             waiting = now.proposal
+            if waiting and waiting.ticket not in live_tickets:
+                waiting, problem = None, problem or RESTARTED
+            shown = bubbles(now.messages)
+            shown += [{"role": "assistant", "content": block("problem", problem)}] * bool(problem)
             return {
                 thread: name,
                 ticket: waiting.ticket if waiting else "",
-                chat: gr.update(
-                    value=bubbles(now.messages) + problems, height="38vh" if waiting else "80vh"
-                ),
+                chat: gr.update(value=shown, height="38vh" if waiting else "80vh"),
                 approval: gr.update(visible=bool(waiting)),
                 code: _to_approve(waiting.code, waiting.author) if waiting else "",
                 about: _about(now.files),
                 earlier: _listed(name),
-            } | ({box: typed} if problems and typed else {})
+            }
 
-        async def working(name: str, note: str, asked: str = "") -> Update:
+        async def working(name: str, asked: str = "") -> Update:
             shown = bubbles((await Conversation(tools, name).read()).messages)
             shown += [{"role": "user", "content": block("words", asked)}] if asked else []
-            shown.append({"role": "assistant", "content": block("step", note)})
-            return {chat: shown, approval: gr.update(visible=False)}
+            shown.append({"role": "assistant", "content": block("step", "Working…")})
+            return {thread: name, chat: shown, approval: gr.update(visible=False)}
+
+        async def follow(
+            name: str, action: Awaitable[Snapshot], asked: str = ""
+        ) -> AsyncIterator[Update]:
+            before = await working(name, asked)
+            running[task := asyncio.create_task(perform(action))] = name
+            task.add_done_callback(running.pop)
+            yield before | ({box: ""} if asked else {})
+            problem = await asyncio.shield(task)
+            yield await drawn(name, problem) | ({box: asked} if problem and asked else {})
 
         async def ask(name: str, question: str) -> AsyncIterator[Update]:
-            yield await working(name, "Working…", question) | {box: ""}
-            yield await drawn(name, Conversation(tools, name).ask(question), typed=question)
+            async for update in follow(name, Conversation(tools, name).ask(question), question):
+                yield update
 
         async def decide(approved: bool, name: str, shown: str) -> AsyncIterator[Update]:
-            yield await working(name, "Running…" if approved else "Working…")
-            yield await drawn(name, Conversation(tools, name).decide(shown, approved))
+            async for update in follow(name, Conversation(tools, name).decide(shown, approved)):
+                yield update
 
         async def attach(kind: str, name: str, file: str) -> AsyncIterator[Update]:
-            yield await working(name, "Reading…")
-            yield await drawn(name, Conversation(tools, name).attach(Path(file), kind))
+            async for update in follow(name, Conversation(tools, name).attach(Path(file), kind)):
+                yield update
 
         async def read_again(name: str, *values: str) -> AsyncIterator[Update]:
-            yield await working(name, "Reading…")
             options = dict(zip(choices, values, strict=True))
-            yield await drawn(name, Conversation(tools, name).read_again(**options))
+            async for update in follow(name, Conversation(tools, name).read_again(**options)):
+                yield update
 
-        async def resume() -> Update:
-            return await drawn(await latest_thread())
+        async def resume() -> AsyncIterator[Update]:
+            name, problem = await latest_thread(), ""
+            for task, name in list(running.items()):
+                yield await working(name) | {
+                    about: _about((await Conversation(tools, name).read()).files)
+                }
+                problem = await asyncio.shield(task)
+            yield await drawn(name, problem)
 
         async def reopen(name: str) -> Update:
             return await drawn(name)
@@ -129,8 +159,7 @@ def build_page(tools: Tools) -> gr.Blocks:
         async def start_again() -> Update:
             return await drawn(new_thread())
 
-        # One action at a time, so that two never write to one conversation.
-        each: dict[str, Any] = {"concurrency_id": "analyst", "show_progress": "hidden"}
+        each: dict[str, Any] = {"concurrency_limit": None, "show_progress": "hidden"}
         each |= {
             "outputs": [thread, ticket, chat, approval, code, about, box, earlier],
             "api_visibility": "private",
@@ -138,7 +167,7 @@ def build_page(tools: Tools) -> gr.Blocks:
         page.load(resume, **each)
         fresh.click(start_again, **each)
         earlier.input(reopen, [earlier], **each)
-        box.submit(ask, [thread, box], **each)
+        box.submit(ask, [thread, box], trigger_mode="multiple", **each)
         for sample in samples:
             sample.click(ask, [thread, sample], **each)
         run.click(partial(decide, True), [thread, ticket], **each)

@@ -89,7 +89,7 @@ def model_for(question: str, scripts: Scripts) -> BaseChatModel:
         return chat_model()
     for known, turns in scripts.items():
         if _bare(known) == _bare(question):
-            return scripted(turns)
+            return scripted(turns, repeat=True)  # if its code fails, the guard ends the run
     raise WorkshopError(
         "This question needs a real model: the practice model cannot write code or queries. Set "
         "WORKSHOP_MODEL in .env, for example to ollama:qwen3:8b, or try a sample question on the "

@@ -16,7 +16,11 @@ from company_scout.replies import Reply, Verdict
 from company_scout.store.catalogue import Catalogue
 
 MAX_CHARACTERS = 2000
-PRIVATE = re.compile(r"\b(home address|personal (phone|e-?mail)|passwords?|date of birth)\b", re.I)
+PRIVATE = re.compile(
+    r"\b(home address|personal (phone|e-?mail)|date of birth|passwords? (of|for|to))\b"
+    r"|(['’]s|\b(his|her|their|your)) passwords?\b(?! manag)",
+    re.I,
+)
 SEND = re.compile(r"^\W*(please |now )*send\b|\band send\b", re.I)
 
 SCREEN = """A tool researches, scores and compares companies for an acquirer, and drafts letters to

@@ -12,6 +12,7 @@ from company_scout.agents import routing
 from company_scout.agents.agent import Agent, Question, Refusal, Skill
 from company_scout.agents.context import AgentContext
 from company_scout.agents.registry import Registry, number_calls
+from company_scout.agents.scoring import LIST_LENGTH
 from company_scout.agents.status import report
 from company_scout.agents.vetting import vet, vet_the_rest
 from company_scout.llm import ModelOutputError
@@ -52,13 +53,8 @@ class Coordinator:
             raise Refusal(verdict.reason if isinstance(verdict, Verdict) else in_words(verdict))
 
     async def route(self, request: Request) -> dict[str, Any]:
-        catalogue, skills = self.context.catalogue, await self._skills()
-        if new := routing.new_company_in(request.text):
-            company: str | None = catalogue.add([new])[0]
-        else:
-            if not catalogue.stages():
-                await self.registry.ask("discover")
-            company = routing.company_in(request.text, catalogue.stages())
+        skills = await self._skills()
+        company = await self._company(request.text, list(skills.values()))
         skill = await self._choose(request.text, company, list(skills.values()))
         if skill is None and company:
             raise Question(
@@ -79,7 +75,9 @@ class Coordinator:
         if request.skill == "scout":
             async with self.one_batch:
                 said = [await registry.ask("discover"), await vet_the_rest(context, registry)]
-            return {"reply": "\n".join(map(in_words, [*said, await registry.ask("rank")]))}
+            return {
+                "reply": "\n".join(map(in_words, [*said, await registry.ask("rank", request.text)]))
+            }
         skill = "describe" if request.skill == "research" else request.skill
         remote = (await registry.everyone_with(skill))[0]
         if company and "one-company" in remote.skill.tags:
@@ -97,12 +95,32 @@ class Coordinator:
             "answers", json.dumps(request_and_reply, ensure_ascii=False)
         )
         notes = [
-            f"The {name} agent did not answer, and had no say." for name in self.registry.absent
+            f"The {name} agent did not answer, and was left out." for name in self.registry.absent
         ]
+        if request.skill in ("scout", "rank"):
+            asked = LIST_LENGTH.sub("", request.text.partition("\n")[0])
+            if unread := routing.unread_words(asked, list((await self._skills()).values())):
+                notes.append(
+                    f"I rank by acquirer.toml alone, and did not use these words: {', '.join(unread[:12])}. "
+                    "To change what counts, edit that file."
+                )
         if not (isinstance(verdict, Verdict) and verdict.yes):
             why = verdict.reason if isinstance(verdict, Verdict) else "Its verdict was unclear."
             notes.append(f"The check agent doubts that this answers your request. {why}")
         return {"reply": "\n\n".join([request.reply, *notes]).strip()}
+
+    async def _company(self, text: str, skills: list[AgentSkill]) -> str | None:
+        """The newest line comes first. An earlier line counts only after one such as "score it"."""
+        catalogue = self.context.catalogue
+        for line in text.splitlines():
+            if new := routing.new_company_in(line):
+                return catalogue.add([new])[0]
+            if not catalogue.stages():
+                await self.registry.ask("discover")
+            company = routing.company_in(line, catalogue.stages())
+            if company or routing.unread_words(line, skills):  # perhaps a name that we lack
+                return company
+        return None
 
     async def _skills(self) -> dict[str, AgentSkill]:
         skills = [*OWN_SKILLS, *(remote.skill for remote in await self.registry.skills())]

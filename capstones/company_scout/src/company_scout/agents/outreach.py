@@ -13,7 +13,15 @@ from company_scout.replies import Reply
 from company_scout.score import Acquirer, read_acquirer
 
 PROMPT = """Reword this first letter from an acquirer so that it reads warmly and naturally. Add no
-fact, name, number or address. Keep each mark such as [1] beside its fact. Reply with the letter."""
+sentence, fact, name, number or address. Keep each mark such as [1] beside its fact. Reply with the letter."""
+NUMBER_WORDS = (
+    "two|three|four|five|six|seven|eight|nine|ten|[a-z]+teen|twenty|thirty|forty|fifty"
+    "|hundreds?|thousands?|[mb]illions?"
+)
+OPENING_WORDS = (
+    "as at best dear hello if it kind my our regards since sincerely the warm we write you your"
+)
+"""Any other word with a capital may be a name, even at the start of a sentence."""
 
 
 @dataclass(frozen=True)
@@ -54,15 +62,22 @@ def draft(company: Company, acquirer: Acquirer) -> Draft | None:
 
 
 async def reworded(llm: Llm, letter: str) -> str:
-    """The model's wording, unless it has brought in a number, a name or an address."""
+    """The model's wording, unless it has brought in a number, a name, an address or a sentence."""
     reply = await llm.ask(PROMPT, letter)
     marks = re.compile(r"\[\d+\]")
     if not isinstance(reply, str) or set(marks.findall(reply)) != set(marks.findall(letter)):
         raise ModelOutputError("lost the marks that cite the sources")
-    specifics = re.findall(r"\d+|\S+@\S+|https?:\S+|(?<=[\w,] )[A-Z]\w+", reply)
-    known = set(re.findall(r"\w+", letter.casefold())) | set(letter.casefold().split())
+    specifics = re.findall(rf"\d+|\S+@\S+|https?:\S+|\b(?:[A-Z]\w+|{NUMBER_WORDS})\b", reply)
+    known = set(re.findall(r"\w+", letter.casefold())) | {
+        *letter.casefold().split(),
+        *OPENING_WORDS.split(),
+    }
     if added := [word for word in specifics if word.casefold() not in known]:
         raise ModelOutputError(f"added {added[0][:40]!r}, which no source gives")
+    for sentence in re.split(r"(?<=[.!?])\s+|\n+", reply):
+        words = re.findall(r"\w{4,}", sentence.casefold())
+        if sum(word in known for word in words) < len(words) / 2:
+            raise ModelOutputError(f"added a sentence: {sentence[:60]!r}")
     return reply
 
 

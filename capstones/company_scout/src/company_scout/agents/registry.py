@@ -1,9 +1,10 @@
 """The A2A client side: finding agents by the skills on their cards, and calling those skills."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 
 from a2a.types import AgentSkill
 
@@ -27,6 +28,10 @@ def number_calls() -> None:
     _calls.set(itertools.count(1))
 
 
+class AgentLost(WorkshopError):
+    """The agent no longer answers. The registry counts it as absent until it does again."""
+
+
 @dataclass(frozen=True)
 class RemoteSkill:
     """One skill of one agent."""
@@ -34,6 +39,7 @@ class RemoteSkill:
     caller: str
     agent: RemoteAgent
     skill: AgentSkill
+    on_lost: Callable[[], object]
 
     @property
     def takes_skill_calls(self) -> bool:
@@ -46,9 +52,13 @@ class RemoteSkill:
         # Another team's agent may put anything in its status updates, its reasoning included.
         on_status = report if self.takes_skill_calls and not quietly else None
         with labelled_call(self.caller, self.agent.tool_name, {"task": text}, label):
-            answer = await self.agent.ask(
-                text, context_id=None if quietly else conversation.get(), on_status=on_status
-            )
+            try:
+                answer = await self.agent.ask(
+                    text, context_id=None if quietly else conversation.get(), on_status=on_status
+                )
+            except WorkshopError as error:
+                self.on_lost()
+                raise AgentLost(str(error)) from error
         if answer.state != "completed":
             raise WorkshopError(f"The {name} agent could not finish. {answer.text}")
         return read_reply(answer.text)
@@ -70,10 +80,10 @@ class Registry:
                 self._agents[name] = await connect(self.addresses[name])
             except WorkshopError:
                 report(f"The {name} agent does not answer")
-        agents = [self._agents[name] for name in self.addresses if name in self._agents]
         return [
-            RemoteSkill(self.caller, agent, skill)
-            for agent in agents
+            RemoteSkill(self.caller, agent, skill, partial(self._agents.pop, name, None))
+            for name in self.addresses
+            if (agent := self._agents.get(name))
             for skill in agent.card.skills
         ]
 

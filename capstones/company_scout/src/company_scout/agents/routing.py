@@ -22,9 +22,20 @@ PROMPT = """Choose the skill that serves the user's request. Reply with JSON onl
 Reply {"skill": null} if none does, or if the request only names a company and asks for nothing."""
 
 
+_FILLER = """a about again all an and any are as be can companies company could do does for good how i
+in is it its like me my now of ok on one ones our please s show so tell that the their them then they
+this to us want we what which who with would yes you"""
+
+
 def words_of(text: str) -> str:
     """Lower case, single spaces and a space at each end, so that `in` matches whole words."""
     return " ".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])
+
+
+def unread_words(request: str, skills: Sequence[AgentSkill]) -> list[str]:
+    """The words that are no tag of these skills, and may be a name or a condition."""
+    known = words_of(" ".join([_FILLER, *(tag for skill in skills for tag in skill.tags)]))
+    return [word for word in words_of(request).split() if f" {word} " not in known]
 
 
 def company_in(request: str, names: Iterable[str]) -> str | None:
@@ -37,7 +48,10 @@ def company_in(request: str, names: Iterable[str]) -> str | None:
     short = {
         name: word
         for name, word in first.items()
-        if counts[word] == 1 and (word in capitals or said.endswith(word) or len(word) > 7)
+        if counts[word] == 1
+        and (word in capitals or said.endswith(word) or len(word) > 7)
+        # "Acme Robotics" is not "Acme Data".
+        and not re.search(rf"\b(?i:{re.escape(word.strip())}) [A-Z][a-z]", request)
     }
     found = [
         (said.index(form), -len(form), name)

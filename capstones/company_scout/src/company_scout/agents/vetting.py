@@ -3,7 +3,7 @@
 from pydantic import TypeAdapter, ValidationError
 
 from company_scout.agents.context import AgentContext
-from company_scout.agents.registry import Registry
+from company_scout.agents.registry import AgentLost, Registry
 from company_scout.agents.status import report
 from company_scout.company import Flag
 from company_scout.facts import Usage
@@ -51,7 +51,10 @@ async def _check(registry: Registry, name: str, quietly: bool) -> list[Flag]:
     """Every agent with this skill is asked, so a new check needs only an entry in team.toml."""
     flags = []
     for remote in await registry.everyone_with("plausible"):
-        reply = await remote.ask(name, quietly)
+        try:
+            reply = await remote.ask(name, quietly)
+        except AgentLost:
+            continue  # as if it had been absent from the start, which the final reply says
         try:
             flags += _FLAGS.validate_python(reply)
         except ValidationError:

@@ -19,11 +19,15 @@ Reply with JSON only: {"facts": [{"field": ..., "value": ..., "year": ..., "quot
 - field: founded, revenue, staff, leader, service, industry or client.
 - value: a whole number for founded, revenue (US dollars only) and staff; else one name as written.
 - year: the year that a revenue or staff figure is about, if the quote says so; else null.
-- quote: the passage that says it, copied exactly. For a client, the passage about the work done.
+- quote: the passage that says it, copied exactly, with the value in it. For a client, the passage
+  that names the client and the work done.
 Give only facts about this company, not its clients' figures or people. Never estimate."""
 
 
-async def extract_by_model(llm: Llm, company: str, pages: list[Page]) -> list[Fact]:
+async def extract_by_model(
+    llm: Llm, company: str, pages: list[Page], notes: list[Fact] | None = None
+) -> list[Fact]:
+    """The facts that the pages bear out. `notes` gets a note if any others were dropped."""
     shown = {"company": company, "pages": [page.text[:MAX_CHARACTERS] for page in pages]}
     reply = await llm.ask(PROMPT, json.dumps(shown, ensure_ascii=False))
     if not (isinstance(reply, dict) and isinstance(reply.get("facts"), list)):
@@ -31,18 +35,21 @@ async def extract_by_model(llm: Llm, company: str, pages: list[Page]) -> list[Fa
     facts = [fact for claim in reply["facts"] if (fact := _grounded(claim, pages))]
     if reply["facts"] and not facts:
         raise ModelOutputError("gave no fact that the pages bear out")
+    if notes is not None and (dropped := len(reply["facts"]) - len(facts)):
+        note = f"The model gave {dropped} fact(s) without a quote that shows them, so they are left out."
+        notes.append(Fact(field="note", value=note, url=pages[0].url, date=pages[0].date))
     return facts
 
 
 def _grounded(claim: Any, pages: list[Page]) -> Fact | None:
-    """The claim as a fact, if a page has its quote and the quote has its value."""
+    """The claim as a fact, if a page has its quote and its value: a figure must be in the quote."""
     if not isinstance(claim, dict) or claim.get("field") in ("note", "partner"):
         return None
     quote, value = _plain(claim.get("quote") or ""), claim.get("value")
     page = next((page for page in pages if quote and quote in _plain(page.text)), None)
     if claim.get("field") in FIGURES and isinstance(value, str) and value.isdecimal():
         value = int(value)
-    if page and _states(str(claim["quote"]), claim.get("field"), value):
+    if page and _states(str(claim["quote"]), claim.get("field"), value, page):
         year = claim.get("year") if str(claim.get("year")) in re.findall(r"\d{4}", quote) else None
         with suppress(ValidationError):
             return Fact.model_validate(
@@ -51,12 +58,13 @@ def _grounded(claim: Any, pages: list[Page]) -> Fact | None:
     return None
 
 
-def _states(quote: str, field: object, value: object) -> bool:
+def _states(quote: str, field: object, value: object, page: Page) -> bool:
     if field == "revenue":
         return value in [dollars(money) for money in MONEY.finditer(quote) if in_us_dollars(money)]
     if field in FIGURES:
         return str(value) in re.findall(r"\d+", quote.replace(",", ""))
-    return _plain(value) in _plain(quote)
+    # A name is often in the heading above the passage that speaks of it.
+    return bool(re.search(rf"(?<!\w){re.escape(_plain(value))}(?!\w)", _plain(page.text)))
 
 
 def _plain(text: object) -> str:

@@ -22,30 +22,32 @@ def article(true: Invented, looking_harder: bool = False) -> tuple[list[str], li
     return core, [f"Revenue in {year}: US{money(value or 0)}" for year, value in past.items()]
 
 
-def completion(true: Invented | None, question: str) -> dict[str, Any]:
+def response(true: Invented | None, question: str) -> dict[str, Any]:
     core, past = article(true, "Verify" in question) if true else ([], [])
     lines = [f"- {line}[1]" for line in (core if "Founded" in question else past)]
     # An answer engine's own guess, with no citation. It must not become a fact.
     text = "\n".join(lines or ["Revenue is probably around $3 million."])
     urls = [f"http://{NEWS}/{true.host}"] if true and lines else []
     asked, said = len(question) // 4, len(text) // 4
-    cost = {
-        "input_tokens_cost": asked / 1e6,
-        "output_tokens_cost": said / 1e6,
-        "request_cost": 0.005,
-    }
-    message = {"role": "assistant", "content": text}
+    cost = {"input_cost": asked / 1e6, "output_cost": said / 1e6, "tool_calls_cost": 0.005}
+    results = [
+        {"id": 1, "title": "Trade news", "snippet": "", "url": url, "date": DATED} for url in urls
+    ]
+    message = {"id": "invented", "role": "assistant", "status": "completed"}
     return {
         "id": "invented",
-        "model": "sonar",
-        "created": 0,
-        "choices": [{"index": 0, "finish_reason": "stop", "message": message, "delta": message}],
-        "citations": urls,
-        "search_results": [{"title": "Trade news", "url": url, "date": DATED} for url in urls],
+        "object": "response",
+        "model": "perplexity/sonar",
+        "created_at": 0,
+        "status": "completed",
+        "output": [
+            {"type": "search_results", "results": results},
+            {"type": "message", **message, "content": [{"type": "output_text", "text": text}]},
+        ],
         "usage": {
-            "prompt_tokens": asked,
-            "completion_tokens": said,
+            "input_tokens": asked,
+            "output_tokens": said,
             "total_tokens": asked + said,
-            "cost": {**cost, "total_cost": sum(cost.values())},
+            "cost": {**cost, "currency": "USD", "total_cost": sum(cost.values())},
         },
     }

@@ -68,12 +68,12 @@ def build_app(companies: list[Invented]) -> Starlette:
         return HTMLResponse(html, headers=MODIFIED) if html else PlainTextResponse("No page", 404)
 
     async def answer(request: Request) -> Response:
-        question = (await request.json())["messages"][-1]["content"]
+        question = (await request.json())["input"]
         host = re.search(r"[\w-]+\.example", question)
-        return JSONResponse(engine.completion(find(host[0]) if host else None, question))
+        return JSONResponse(engine.response(find(host[0]) if host else None, question))
 
     return Starlette(
-        routes=[Route("/chat/completions", answer, methods=["POST"]), Route("/{path:path}", get)]
+        routes=[Route("/v1/responses", answer, methods=["POST"]), Route("/{path:path}", get)]
     )
 
 

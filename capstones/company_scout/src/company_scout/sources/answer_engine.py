@@ -1,19 +1,22 @@
-"""MCP source: an answer engine with Perplexity's API. A line without a citation is dropped."""
+"""MCP source: an answer engine with Perplexity's Agent API. A line without a citation is dropped."""
 
 import re
 from functools import cache
 
 from mcp.server.fastmcp import FastMCP
 from perplexity import APIError, APIStatusError, AsyncPerplexity
-from perplexity.types import StreamChunk
+from perplexity.types import ResponseCreateResponse
 
 from company_scout.facts import Findings, Page, Usage, host_of, today
 from company_scout.sources.addresses import FetchError, sample_address
 from company_scout.sources.source_settings import source_settings
 from workshop.settings import read_settings
 
-CITATION = re.compile(r"\s?\[(\d+(?:,\s*\d+)*)\](?:\(http[^)\s]*\))?")
-FORM = "Answer only in lines of this form, each with its citation. Leave out what you cannot find."
+CITATION = re.compile(r"\s?\[((?:web:)?\d+(?:,\s*(?:web:)?\d+)*)\](?:\(http[^)\s]*\))?")
+FORM = (
+    "Answer only in lines of this form, each citing a search result's id, like [1]. "
+    "Leave out what you cannot find."
+)
 CORE = (
     "Founded: YEAR\nRevenue in YEAR: US$ AMOUNT\nEmployees: NUMBER\nCEO: NAME\n"
     "Services: A, B\nIndustries: A, B\nClients: A, B"
@@ -41,31 +44,34 @@ async def _ask(company: str, website: str, lines: str, doubt: str) -> Findings:
     question = f"About the company {company} ({host_of(website)}). {FORM}\n{lines}"
     if doubt:
         question += f"\nVerify against primary sources. An earlier answer looked wrong: {doubt}"
+    model = source_settings().get("model") or "sonar"
     try:
-        reply = await _client().chat.completions.create(
-            model=source_settings().get("model") or "sonar",
-            messages=[{"role": "user", "content": question}],
+        reply = await _client().responses.create(
+            model=model if "/" in model else f"perplexity/{model}",
+            input=question,
+            tools=[{"type": "web_search"}],
         )
     except APIStatusError as error:
         advice = " Check PERPLEXITY_API_KEY." * (error.status_code == 401)
         raise FetchError(f"The answer engine gave {error.status_code}.{advice}") from None
     except APIError:
         raise FetchError("The answer engine did not answer.") from None
+    if reply.status != "completed":  # such a reply comes with the HTTP status 200
+        raise FetchError(f"The answer engine's run ended as {reply.status}.")
     return findings_in(reply)
 
 
-def findings_in(reply: StreamChunk) -> Findings:
+def findings_in(reply: ResponseCreateResponse) -> Findings:
     """Each cited line becomes a small page at the cited address, without its [1] marks."""
-    results = reply.search_results or []
-    urls = reply.citations or [result.url for result in results]
-    dates = {result.url: (result.date or "")[:10] for result in results}
+    searches = [item for item in reply.output if item.type == "search_results"]
+    results = {result.id: result for search in searches for result in search.results}
     pages = []
-    for line in str(reply.choices[0].message.content if reply.choices else "").splitlines():
-        cited = [int(n) for marks in CITATION.findall(line) for n in marks.split(",")]
+    for line in reply.output_text.splitlines():
+        cited = map(int, re.findall(r"\d+", " ".join(CITATION.findall(line))))
         text = CITATION.sub("", line).replace("**", "").strip("-*• ")
-        for url in dict.fromkeys(urls[n - 1] for n in cited if 1 <= n <= len(urls)):
-            dated = re.fullmatch(r"\d{4}-\d\d-\d\d", dates.get(url, ""))
-            pages.append(Page(url=url, date=dated[0] if dated else today(), text=text))
+        for result in (results[n] for n in dict.fromkeys(cited) if n in results):
+            dated = re.match(r"\d{4}-\d\d-\d\d", result.date or "")
+            pages.append(Page(url=result.url, date=dated[0] if dated else today(), text=text))
     usage = Usage(calls=1)
     if reply.usage:
         usage.tokens = reply.usage.total_tokens

@@ -44,6 +44,13 @@ class Catalogue:
                 names += db.execute("SELECT name FROM companies WHERE host = ?", [host]).fetchone()
         return names
 
+    def remove(self, name: str) -> None:
+        with transaction(self.path, writing=True) as db:
+            name = _read(db, name).name
+            for table in ("changes", "flags", "lookups"):  # a lookup takes its facts with it
+                db.execute(f"DELETE FROM {table} WHERE company = ?", [name])
+            db.execute("DELETE FROM companies WHERE name = ?", [name])
+
     def stages(self) -> dict[str, str]:
         with transaction(self.path) as db:
             return dict(db.execute("SELECT name, stage FROM companies ORDER BY name"))

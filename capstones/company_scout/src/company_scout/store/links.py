@@ -10,6 +10,7 @@ from typing import Any, cast
 import ladybug
 
 from company_scout.store.catalogue import Catalogue
+from workshop.app import load_ladybug
 
 SHARED = """
 MATCH (a:Company)-[:Has]->(thing:Thing {kind: $kind})<-[:Has]-(b:Company)
@@ -22,6 +23,7 @@ def sharing(catalogue: Catalogue, kind: str, company: str = "") -> list[tuple[st
     """Pairs of companies with a client, partner or industry in common, the closest first."""
     if not (links := tuple(catalogue.links())):
         return []
+    load_ladybug()
     with ladybug.Connection(_graph(links)) as connection:
         result = cast(Any, connection.execute(SHARED, {"kind": kind, "company": company}))
         pairs = [(one, other, sorted(things)) for one, other, things in result.get_all()]

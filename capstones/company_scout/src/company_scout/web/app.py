@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 from company_scout.agents.status import redis_client
 from company_scout.score import read_acquirer
 from company_scout.scorecard import row, scorecard
+from company_scout.store.chats import Chats
 from company_scout.team import Team
 from company_scout.web.chat import Turn, events
 from company_scout.web.export import as_csv
@@ -53,7 +54,16 @@ def about(request: Request) -> dict[str, Any]:
 
 
 async def chat(request: Request, turn: Turn) -> Response:
-    return EventSourceResponse(events(_team(request).coordinator, request.app.state.redis, turn))
+    state = request.app.state
+    return EventSourceResponse(events(state.team.coordinator, state.redis, turn, state.chats))
+
+
+def chats(request: Request) -> list[dict[str, str]]:
+    return request.app.state.chats.titles()
+
+
+def saved_chat(request: Request, chat: str) -> list[dict[str, Any]]:
+    return request.app.state.chats.read(chat)
 
 
 def companies(request: Request, q: str = "") -> list[dict[str, Any]]:
@@ -103,6 +113,8 @@ ROUTES: list[tuple[str, str, Callable[..., Any]]] = [
     ("POST", "/api/sign-in", sign_in),
     ("GET", "/api/about", about),
     ("POST", "/api/chat", chat),
+    ("GET", "/api/chats", chats),
+    ("GET", "/api/chats/{chat}", saved_chat),
     ("GET", "/api/companies", companies),
     ("GET", "/api/company", company),
     ("GET", "/api/export.csv", export),
@@ -113,6 +125,9 @@ ROUTES: list[tuple[str, str, Callable[..., Any]]] = [
 def routes(team: Team) -> FastAPI:
     app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from the internet
     app.state.team, app.state.redis = team, redis_client()
+    app.state.chats = Chats(team.folder)
+    stopped = "The scout stopped before it replied. What was saved is kept, so ask again."
+    app.state.chats.answer_the_rest({"state": "failed", "text": stopped})
     for method, path, handler in ROUTES:
         app.add_api_route(path, handler, methods=[method])
     app.add_exception_handler(WorkshopError, lambda _, e: JSONResponse({"detail": str(e)}, 500))

@@ -10,6 +10,7 @@ from redis.asyncio import Redis
 
 from company_scout.agents.status import subscribed
 from company_scout.replies import in_words, read_reply
+from company_scout.store.chats import Chats
 from workshop.a2a import Answer, RemoteAgent
 from workshop.errors import WorkshopError
 
@@ -19,6 +20,12 @@ class Turn(BaseModel):
     task: str | None = Field(default=None, max_length=100)
     """With `conversation`, from a reply that was a question."""
     conversation: str | None = Field(default=None, max_length=100)
+    chat: str | None = Field(default=None, max_length=100)
+    """The page's conversation, under which the request and its reply are saved."""
+
+
+_running: set[asyncio.Task[None]] = set()
+"""asyncio holds a task only weakly, and the page that waits for one may be closed."""
 
 
 def reply_of(answer: Answer) -> dict[str, str | None]:
@@ -33,9 +40,11 @@ def reply_of(answer: Answer) -> dict[str, str | None]:
     }
 
 
-async def events(
-    coordinator: RemoteAgent, redis: Redis | None, turn: Turn
+def events(
+    coordinator: RemoteAgent, redis: Redis | None, turn: Turn, chats: Chats
 ) -> AsyncIterator[dict[str, str]]:
+    """The work starts at once, and goes on whether or not anybody reads its events."""
+    saved = chats.add(turn.chat, turn.text) if turn.chat else None
     waiting: asyncio.Queue[tuple[str, object]] = asyncio.Queue()
     conversation = turn.conversation or str(uuid4())
 
@@ -56,11 +65,15 @@ async def events(
             answer.text = f"{error} Ask again."
         finally:
             waiting.put_nowait(("reply", reply_of(answer)))
+            if saved:
+                chats.answer(saved, reply_of(answer))
 
-    asking, kind = asyncio.create_task(ask()), ""
-    try:
+    async def stream() -> AsyncIterator[dict[str, str]]:
+        kind = ""
         while kind != "reply":
             kind, data = await waiting.get()
             yield {"event": kind, "data": json.dumps(data)}
-    finally:
-        asking.cancel()
+
+    _running.add(asking := asyncio.create_task(ask()))
+    asking.add_done_callback(_running.discard)
+    return stream()

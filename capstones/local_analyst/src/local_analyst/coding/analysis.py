@@ -41,7 +41,7 @@ class Analysis:
                     # smolagents takes no LangChain middleware, so this is its repeated-call guard.
                     if event.arguments in self.proposed:
                         return self._end(
-                            "Error: The model wrote the same code again, so it was stopped."
+                            "Error: That gave no answer, and the model wrote the same code again."
                         )
                     self.proposed.add(event.arguments)
                     proposal = Proposal(secrets.token_hex(16), event.arguments, self.author)

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from local_analyst.graph.articles import Article, read_articles
 from local_analyst.paths import fingerprint, folder
+from workshop.app import load_ladybug
 
 FORMAT = 1
 SIZES: dict[str, Any] = {"buffer_pool_size": 2**29, "max_db_size": 2**32, "max_num_threads": 2}
@@ -28,6 +29,7 @@ def graph_of(file: Path) -> Path:
 
 def build_graph(articles: list[Article]) -> Path:
     """The database for these articles. It is named after them, so it is built only once."""
+    load_ladybug()
     name = fingerprint(repr(articles).encode())
     database = folder("graphs") / f"{name}-v{FORMAT}-{ladybug.__version__}.lbug"
     if not database.exists():

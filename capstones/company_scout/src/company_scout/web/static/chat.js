@@ -1,18 +1,43 @@
-import { $, api, el } from "./dom.js";
+import { $, api, el, getJson } from "./dom.js";
 
 let question = {}; // the task that waits for the user's next message, if there is one
 
+// The conversation's id is in the address, so that a reload or a bookmark finds it again.
+export const chatId = () => location.hash.slice(1);
+export const newChatId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+// Draws the saved conversation, and again until every request in it has its reply.
+export async function restore() {
+  for (const chat = chatId(); chat === chatId(); await new Promise((go) => setTimeout(go, 1000))) {
+    const saved = await getJson(`/api/chats/${encodeURIComponent(chat)}`);
+    if (chat !== chatId()) break;
+    $("messages").replaceChildren();
+    question = {};
+    for (const { text, reply } of saved) {
+      add(el("p", { class: "message mine" }, text));
+      reply ? showReply(reply) : add(el("p", { class: "status" }, "The team is still working on this."));
+    }
+    if (saved.every(({ reply }) => reply)) return saved.at(-1)?.reply;
+  }
+}
+
+function showReply(reply) {
+  question = { task: reply.task, conversation: reply.conversation };
+  add(el("p", { class: "message reply", "data-state": reply.state }, reply.text));
+}
+
 export async function ask(text, onProgress) {
+  const chat = chatId();
   const latest = el("summary", {}, "Asking the coordinator");
   const steps = el("ol", {});
   const status = el("details", { class: "status working" }, latest, steps);
   add(el("p", { class: "message mine" }, text), status);
-  let reply = { state: "failed", text: "The connection ended before the reply. What was saved is kept." };
+  let reply = { state: "failed", text: "The connection ended before the reply. Reload the page to see it." };
   try {
     const response = await api("/api/chat", {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ text, ...question }),
+      body: JSON.stringify({ text, chat, ...question }),
     });
     for await (const { event, data } of serverEvents(response)) {
       if (event === "reply") reply = data;
@@ -24,10 +49,9 @@ export async function ask(text, onProgress) {
   } catch (error) {
     if (error.status) reply.text = error.message;
   }
-  question = { task: reply.task, conversation: reply.conversation };
   status.classList.remove("working");
   latest.textContent = `Steps: ${steps.children.length}`;
-  add(el("p", { class: "message reply", "data-state": reply.state }, reply.text));
+  if (chat === chatId()) showReply(reply);
   return reply;
 }
 

@@ -1,4 +1,4 @@
-import { ask } from "./chat.js";
+import { ask, chatId, newChatId, restore } from "./chat.js";
 import { $, badge, el, getJson } from "./dom.js";
 import { scorecard } from "./scorecard.js";
 
@@ -32,14 +32,20 @@ function row({ name, score, revenue, staff, flags, partial }) {
   const line = el("tr", { "data-name": name, "aria-current": name === chosen },
     el("td", {}, el("button", {}, name), flags.length > 0 && badge("flagged"), partial.length > 0 && badge("partial")),
     cells.map((cell) => el("td", {}, cell ?? "–")));
-  line.onclick = safely(() => choose(name));
+  line.onclick = safely(async () => {
+    await refresh(name);
+    $("scorecard").scrollIntoView({ block: "nearest" }); // on a phone it is below the list
+  });
   return line;
 }
 
 async function choose(name) {
   chosen = name;
   for (const line of $("rows").children) line.setAttribute("aria-current", line.dataset.name === name);
-  const card = await getJson(`/api/company?${new URLSearchParams({ name })}`);
+  const card = await getJson(`/api/company?${new URLSearchParams({ name })}`).catch((error) => {
+    chosen = undefined; // it was taken out of the catalogue
+    throw error;
+  });
   if (name === chosen) $("scorecard").replaceChildren(...scorecard(card, about.invented));
   suggest();
 }
@@ -58,20 +64,39 @@ const send = safely(async (text) => {
   $("request").value = "";
   const reply = await ask(text, () => Date.now() - listedAt > 1500 && safely(list)());
   $("send").disabled = false;
-  await list();
-  if (reply.company || chosen) await choose(reply.company || chosen);
+  await refresh(reply.company);
 });
+
+// All together, or an edit to acquirer.toml would leave old scores beside new ones.
+async function refresh(name) {
+  about = await getJson("/api/about");
+  $("acquirer").textContent = `for ${about.acquirer}`;
+  await Promise.all([list(), listChats(), (name || chosen) && choose(name || chosen)]);
+}
+
+async function listChats() {
+  const saved = await getJson("/api/chats");
+  $("chats").replaceChildren(el("option", { value: "" }, "New conversation"),
+    ...saved.map(({ chat, title }) => el("option", { value: chat }, title)));
+  $("chats").value = saved.some(({ chat }) => chat === chatId()) ? chatId() : "";
+}
 
 async function open() {
   about = await getJson("/api/about");
-  $("acquirer").textContent = `for ${about.acquirer}`;
+  if (!chatId()) history.replaceState(null, "", `#${newChatId()}`);
   $("badges").replaceChildren(
     about.invented ? badge("Sample web: every company is invented", "partial") : badge("Real web"),
     badge(about.model ? `LLM: ${about.model}` : "Rules only, no LLM"));
   suggest();
-  await list();
+  $("send").disabled = true;
+  await refresh();
+  const reply = await restore();
+  $("send").disabled = false;
+  if (reply) await refresh(reply.company);
 }
 
 $("ask").onsubmit = (event) => (event.preventDefault(), send($("request").value));
-$("search").oninput = safely(list);
+$("search").oninput = safely(() => refresh());
+$("chats").onchange = () => (location.hash = $("chats").value || newChatId());
+onhashchange = safely(open);
 safely(open)();
