@@ -129,14 +129,12 @@ def test_a_visit(saved, close_pairs):
             rendered = chat.locator(f"strong, a[href^='{elsewhere.root}/']")
             assert rendered.evaluate_all("found => found.map(e => e.parentNode.outerHTML)") == []
             assert chat.locator("img").count() == 4
-            page.screenshot(path="/tmp/apps/la.png")
             press("New conversation")
             chat.get_by_text("Try a sample question").wait_for()
             press("Plot the monthly revenue")
             page.locator("#approval").wait_for()
             page.set_viewport_size({"width": 390, "height": 800})
             page.wait_for_function("document.documentElement.scrollWidth <= 390")
-            page.screenshot(path="/tmp/apps/la2.png", full_page=True)
         with app() as (_, url):
             page.goto(url)
             chat.get_by_text("can no longer run").wait_for()
