@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -7,7 +8,9 @@ import pytest
 from support.processes import one_json_line, workshop
 
 from workshop import home
+from workshop.exercises import execute
 from workshop.exercises.catalogue import exercises
+from workshop.exercises.progress import check_notebook
 
 CORE = "modules/01_agent_loop/core_agent_loop.ipynb"
 
@@ -48,6 +51,50 @@ def test_check_solutions(course):
 def test_a_damaged_notebook_is_named(course, content):
     (course / CORE).write_bytes(content)
     assert "core_agent_loop.ipynb cannot be read" in workshop("check", "01").stdout
+
+
+def check_core(course):
+    own = [exercises()[name] for name in ("chat", "run_tool_call", "run_agent")]
+    return [(verdict.status, verdict.message) for verdict in check_notebook(course / CORE, own)]
+
+
+def test_a_cell_with_no_source_is_an_empty_cell(course):
+    notebook = json.loads((course / CORE).read_bytes())
+    notebook["cells"].append({"cell_type": "code", "id": "x", "metadata": {}, "outputs": []})
+    (course / CORE).write_text(json.dumps(notebook))
+    assert check_core(course) == [("todo", "")] * 3
+
+
+def test_a_renamed_notebook_is_found_unless_there_are_two(course):
+    mine = (course / CORE).rename((course / CORE).with_name("my loop.ipynb"))
+    assert check_core(course) == [("todo", "")] * 3
+    (copy := mine.with_name("copy.ipynb")).write_bytes(mine.read_bytes())
+    assert "copy.ipynb, my loop.ipynb" in check_core(course)[0][1]
+    mine.unlink(), copy.unlink()
+    assert "is missing. `workshop reset 01`" in check_core(course)[0][1]
+
+
+@pytest.mark.slow
+def test_a_runaway_cell_is_named_and_fails(course, monkeypatch):
+    monkeypatch.setattr(execute, "CELL_SECONDS", 2)
+    # A cell with "check(" in it has the longer limit, which leaves time for the imports.
+    cells = ["from workshop import check  # check(", "while True: pass", "def chat(*_): ..."]
+    cells = [nbformat.v4.new_code_cell(code) for code in [*cells, "check(chat)"]]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), course / CORE)
+    status, message = check_core(course)[0]
+    assert (status, "It starts with 'while True: pass'" in message) == ("failed", True)
+
+
+def test_check_takes_several_modules(course):
+    rows = one_json_line(workshop("check", "3", "01", "--json"))["exercises"]
+    assert list(dict.fromkeys(row["module"] for row in rows)) == ["01", "03"]
+
+
+def test_reset_says_how_to_open_the_backup_in_jupyterlab(course, monkeypatch):
+    monkeypatch.delenv("WORKSHOP_HOME")
+    (course / CORE).write_text("work")
+    path = workshop("reset", "01").stdout.partition("and type: /")[2].split()[0]
+    assert (course / path / CORE.removeprefix("modules/")).read_text() == "work"
 
 
 def test_reset_keeps_every_version_and_the_learners_own_files(course, fresh_files):

@@ -7,6 +7,7 @@ from support.lessons import (
     assert_hints_and_mistakes,
     mistaken,
 )
+from support.sound_answers import SOUND
 from support.wrong_answers import WRONG
 
 from workshop.exercises.catalogue import exercises, lessons
@@ -26,7 +27,7 @@ def test_every_exercise_has_hints_and_two_wrong_answers():
 @pytest.mark.mistakes
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.stem)
 def test_unsolved_it_runs_and_then_each_mistake_is_explained(course, lesson):
-    assert_each_mistake_is_explained(lesson, learner_folder(course, lesson), WRONG)
+    assert_each_mistake_is_explained(lesson, learner_folder(course, lesson), WRONG, SOUND)
 
 
 @pytest.mark.mistakes
@@ -41,6 +42,19 @@ def test_a_mistake_in_a_script_is_explained(tmp_path, name, old, new, said):
     verdict = judge(exercise, tmp_path / name)
     assert verdict.status == "failed"
     assert said in verdict.message
+
+
+@pytest.mark.mistakes
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [(name, *sound) for name in SOUND if name.endswith(".py") for sound in SOUND[name]],
+    ids=lambda value: value[:16],
+)
+def test_an_unusual_but_sound_script_passes(tmp_path, name, old, new):
+    exercise = exercises()[name]
+    (tmp_path / name).write_text(mistaken(exercise, old, new), encoding="utf-8")
+    verdict = judge(exercise, tmp_path / name)
+    assert verdict.status == "passed", verdict.message
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

@@ -30,7 +30,7 @@ def assert_hints_and_mistakes(exercises, wrong):
         assert len({text for _, text in hints_for(exercise) if text}) == 3
 
 
-def assert_each_mistake_is_explained(lesson, folder, wrong):
+def assert_each_mistake_is_explained(lesson, folder, wrong, sound=None):
     """Runs the lesson unsolved, then each mistake and each solution through its check."""
     notebook, own = notebook_from(lesson, blank), exercises_of(lesson)
     expected = [(exercise.id, "todo", "") for exercise in own]
@@ -38,6 +38,8 @@ def assert_each_mistake_is_explained(lesson, folder, wrong):
         attempts = [
             (mistaken(exercise, *edit), "failed", said) for *edit, said in wrong[exercise.id]
         ]
+        for edit in (sound or {}).get(exercise.id, []):
+            attempts.append((mistaken(exercise, *edit), "passed", ""))
         for code, status, said in [*attempts, (exercise.solution, "passed", "")]:
             # Checked twice: the second time must not mistake the reference for the attempt.
             again = 2 if code is attempts[0][0] else 1

@@ -11,6 +11,8 @@ WRONG = {
         ('tool_call_id=call["id"]', 'tool_call_id=call["name"]', "by the call's id"),
         ('ToolMessage(str(result), tool_call_id=call["id"])', "result", "a ToolMessage"),
         ('invoke(call["args"])', "invoke(call)", "on its args"),
+        ('invoke(call["args"])', 'func(*call["args"].values())', "matches arguments by name"),
+        ('invoke(call["args"])', 'func(**call["args"])', "checks their types"),
     ],
     "run_agent": [
         ("in reply.tool_calls:", "in reply.tool_calls[:1]:", "each needs its own ToolMessage"),
@@ -24,6 +26,7 @@ WRONG = {
         ('"call_2"', '"call_1"', "id of its own"),
         ("{results[2]}", "95", "Take the numbers from the results"),
         ('"south"', '"north"', "should have 313"),
+        ("    if len(results) == 0:", '    crate_model.turn = getattr(crate_model, "turn", -1) + 1\n    if crate_model.turn:\n        return AIMessage("Done.")\n    if len(results) == 0:', "two different replies"),
     ],
     "describe_tool": [
         (".splitlines()[0]", "", "first line"),
@@ -33,6 +36,8 @@ WRONG = {
         ("json.loads(arguments)", "arguments", "json.loads"),
         ('text.partition("Final Answer:")[2]', 'text.split(":")[-1]', "colon"),
         ("raise ValueError", "return str", "raise ValueError"),
+        ("json.loads(arguments)", "eval(arguments)", "Never eval"),
+        ("json.loads(arguments)", '__import__("ast").literal_eval(arguments.strip())', "true and null"),
     ],
     "react": [
         ("done.append(action)", "done.append(observation)", "Add each action to done"),
@@ -54,6 +59,8 @@ WRONG = {
         ('add_edge("tools", "model")', 'add_edge("tools", END)', "back to"),
         ('    builder.add_edge(START, "model")\n', "", "edge from START"),
         ('add_conditional_edges("model", route, ["tools", END])', 'add_edge("model", "tools")', "never ended"),
+        (".with_config(recursion_limit=20)", "", "no step limit"),
+        ("compile(checkpointer)", "compile()", "checkpointer was left out"),
     ],
     "build_report": [
         ('        builder.add_edge(name, "total")\n', "", "No total was set"),
@@ -62,6 +69,7 @@ WRONG = {
     "build_orders": [
         ('["stock", "approve"], "confirm")', '"stock", "confirm").add_edge("approve", "confirm")', "ran 2 times"),
         ('["stock", "approve"], "confirm")', '"approve", "confirm")', "does not wait for stock"),
+        ('["stock", "approve"]', '["stock", "approve", "audit"]', "waits for audit"),
     ],
     "before_last_exchange": [
         ("finished[1].config", "history[1].config", "mid-exchange"),
@@ -72,19 +80,23 @@ WRONG = {
         ("ge=0, le=6", "gt=0, lt=6", "include the ends"),
         ('Literal["up", "down", "nearest"]', "str", "Use Literal"),
         (', description="Which way."', "", "no description"),
+        ("number: float", "number: object", "the type float"),
     ],
     "send_with_approval": [
         ("    if interrupt", "    outbox.append(draft)\n    if interrupt", "before anyone approved"),
         ('interrupt(draft) != "yes"', "not interrupt(draft)", "answered 'no'"),
+        ('interrupt(draft) != "yes"', 'interrupt(draft) not in "yes"', "answered ''"),
     ],
     "run_together": [
         (".ainvoke(", ".invoke(", "use .ainvoke"),
         ("await asyncio.gather(*jobs)", "[await job for job in jobs]", "one after another"),
         ('tool_call_id=call["id"]', 'tool_call_id=call["name"]', "its own id"),
+        ('.ainvoke(call["args"])', '.coroutine(*call["args"].values())', "by name"),
     ],
     "best_page": [
         ("if not any(shared.values())", "if not shared", "No page shares"),
         (" [{best}]", "", "text and source"),
+        ("len(keywords(query) & keywords(text))", "sum(word in text.lower() for word in keywords(query))", "whole words"),
     ],
     "recent_exchanges": [
         ("return system + ", "return ", "system message must stay"),
@@ -96,10 +108,12 @@ WRONG = {
         ("< 500", "< 400", "404 will not get better"),
         ("httpx.TransportError", "httpx.TimeoutException", "Catch httpx.TransportError"),
         (", timeout=1", "", "timeout=1"),
+        ("await asyncio.sleep", '__import__("time").sleep', "stops every other job"),
     ],
     "yes_or_no": [
         ('set(re.findall(r"[a-z]+", reply.lower())) & {"yes", "no"}', '{w for w in ("yes", "no") if w in reply.lower()}', "not the word"),
         ("len(found) == 1", "found", "both words"),
+        ('set(re.findall(r"[a-z]+", reply.lower())) & {"yes", "no"}', '[w for w in re.findall(r"[a-z]+", reply.lower()) if w in ("yes", "no")]', "same word twice"),
     ],
     "math_server.py": [
         ("return a - b", "return b - a", "Expected -7"),
@@ -157,7 +171,8 @@ WRONG = {
     "orchestrator.py": [
         ("{team}", "- ask_math_agent, ask_text_agent", "Build the list"),
         (", system_prompt=prompt", "", "no system prompt"),
-        ("agent.with_config(recursion_limit=40)", "agent", "step limit is 9999"),
+        ("agent.with_config(recursion_limit=40)", "agent", "no step limit"),
+        ("recursion_limit=40", "recursion_limit=5", "too few"),
     ],
     "my_specialist.py": [
         ('            examples=["Convert 20 Celsius to Fahrenheit."],\n', "", "an example"),
@@ -170,10 +185,12 @@ WRONG = {
     "score_run": [
         ("words_in(messages[-1].text)", "messages[-1].text", "the answer is 120"),
         ("called == path", "set(called) == set(path)", "wrong order"),
+        ("called == path", "all(a == b for a, b in zip(called, path))", "is missing"),
     ],
     "unsupported_numbers": [
         ('("human", "tool")', '("tool",)', "user supplied"),
         ('in messages if message.type in ("human", "tool")', "in messages[:-1]", "no evidence"),
+        ("numbers_in(messages[-1].text) - numbers_in(evidence)", '{n for n in numbers_in(messages[-1].text) if f"{n:g}" not in evidence}', "only a part"),
     ],
     "for_old_client": [
         ('"stdio" if "command" in server else "streamable_http"', '"stdio"', "with a URL"),
@@ -182,5 +199,6 @@ WRONG = {
     "ask_any": [
         ("text, **ids)\n        except", "text)\n        except", "id was lost"),
         ("raise WorkshopError(", "return str(", "No replica answered"),
+        ("remote.ask(text,", 'remote.ask("text",', "text that you were given"),
     ],
 }  # fmt: skip

@@ -14,7 +14,7 @@ _STYLES = {"passed": "green", "failed": "red", "todo": "dim"}
 
 
 def check(
-    module: Annotated[str | None, typer.Argument(metavar="[NN]", callback=module_argument)] = None,
+    typed: Annotated[list[str] | None, typer.Argument(metavar="[NN]...")] = None,
     solutions: Annotated[bool, typer.Option("--solutions", help="Check the solutions.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -30,10 +30,10 @@ def check(
         return check_notebook(built if solutions else own, group)
 
     out = console(as_json)
-    if module in capstone_names():
-        require_capstone(str(module))
-    known = all_exercises() if module else exercises()
-    chosen = [exercise for exercise in known.values() if module in (None, exercise.module)]
+    modules = {module_argument(name) for name in typed or []}
+    for capstone in modules.intersection(capstone_names()):
+        require_capstone(str(capstone))
+    chosen = [e for e in all_exercises().values() if e.module in modules] or [*exercises().values()]
     notebooks = [list(group) for _, group in groupby(chosen, lambda exercise: exercise.notebook)]
     verdicts = []
     with ThreadPoolExecutor(2) as pool, out.status("Running the notebooks"):

@@ -1,13 +1,17 @@
 """How far a learner is, from the files that they saved."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import nbformat
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
 
 from workshop import moved
+from workshop.errors import WorkshopError, quoted
 from workshop.exercises.blanks import blank
 from workshop.exercises.catalogue import Exercise
 from workshop.exercises.execute import execute
@@ -18,28 +22,64 @@ from workshop.exercises.verdict import Verdict, verdicts_in
 def check_notebook(path: Path, exercises: list[Exercise]) -> list[Verdict]:
     """The verdicts on one notebook's exercises, by running it as it was saved."""
     try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
-    except (OSError, ValueError, AttributeError, nbformat.ValidationError):
+        notebook = _read_code(path if path.exists() else _renamed(path, exercises))
+    except WorkshopError as error:
+        return [Verdict(exercise.id, "failed", str(error)) for exercise in exercises]
+    except (OSError, ValueError, AttributeError, TypeError, nbformat.ValidationError):
         advice = f"`workshop reset {exercises[0].number}` backs it up and writes a new one."
         return [Verdict(e.id, "failed", f"{path.name} cannot be read. {advice}") for e in exercises]
     if _is_untouched(notebook, path.parent, exercises):
         return [Verdict(exercise.id, "todo") for exercise in exercises]
     while notebook.cells and "check(" not in notebook.cells[-1].source:
         notebook.cells.pop()
-    for cell in _code_cells(notebook):
-        cell.outputs = []
     try:
         execute(notebook, path.parent)
     except (DeadKernelError, CellTimeoutError):
         unreached = "The notebook's kernel stopped before this check. Run it in JupyterLab."
     else:
         unreached = "Its check is no longer in the notebook, or did not run."
-    verdicts = [replace(v, id=moved.EXERCISES.get(v.id, v.id)) for v in verdicts_in(notebook)]
+    verdicts = [replace(v, id=moved.EXERCISES.get(v.id, v.id)) for v in _verdicts(notebook)]
     found = {verdict.id: verdict for verdict in verdicts}
     return [
         found.get(e.id) or Verdict(e.id, "failed", _error_near(notebook, e.id) or unreached)
         for e in exercises
     ]
+
+
+def _read_code(path: Path) -> NotebookNode:
+    """Only the code, so that whatever else an editor added or left out does not matter."""
+    saved = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
+    code = [cell.get("source") or "" for cell in saved.cells if cell.get("cell_type") == "code"]
+    return new_notebook(cells=[new_code_cell(source) for source in code])
+
+
+def _renamed(path: Path, exercises: list[Exercise]) -> Path:
+    """The one other notebook in the folder that has this lesson's checks in it."""
+    names = "|".join(re.escape(exercise.id) for exercise in exercises)
+    has_check = re.compile(rf"check\(\W*({names})\W".encode())
+    found = [p for p in sorted(path.parent.glob("*.ipynb")) if has_check.search(p.read_bytes())]
+    if len(found) == 1:
+        return found[0]
+    advice = f"`workshop reset {exercises[0].number}` writes a new one."
+    if found:
+        advice = f"Give that name to the one to check: {', '.join(p.name for p in found)}."
+    raise WorkshopError(f"{path.name} is missing. {advice}")
+
+
+def _verdicts(notebook: NotebookNode) -> Iterator[Verdict]:
+    """A cell that had to be interrupted fails the next check, since it would block the learner."""
+    runaway = None
+    for cell in notebook.cells:
+        if any(out.get("ename") in ("KeyboardInterrupt", "CancelledError") for out in cell.outputs):
+            runaway = quoted(cell.source.strip().partition("\n")[0], 60)
+        for verdict in verdicts_in(NotebookNode(cells=[cell])):
+            if runaway:
+                message = (
+                    f"An earlier cell did not finish, so it was interrupted. It starts with {runaway}. "
+                    f"Look in it for a loop that never ends.\n{verdict.message}"
+                )
+                verdict, runaway = Verdict(verdict.id, "failed", message.strip()), None
+            yield verdict
 
 
 def _code_cells(notebook: NotebookNode) -> list[NotebookNode]:

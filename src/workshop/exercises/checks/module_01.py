@@ -1,7 +1,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    HumanMessage,
+    SystemMessage,
+    ToolMessage,
+    convert_to_messages,
+)
 
 from workshop.errors import describe
 from workshop.exercises.checks.kit import (
@@ -12,7 +19,7 @@ from workshop.exercises.checks.kit import (
     require_equal,
     require_type,
 )
-from workshop.exercises.checks.sample_tools import double, greet
+from workshop.exercises.checks.sample_tools import double, greet, take_away
 from workshop.models.reply import call
 
 
@@ -54,7 +61,7 @@ def chat(attempt: Callable[..., Any]) -> None:
     'Put str(result) in a ToolMessage whose tool_call_id is call["id"].',
 )
 def run_tool_call(attempt: Callable[..., Any]) -> None:
-    tools = {"double": double, "greet": greet}
+    tools = {"double": double, "greet": greet, "take_away": take_away}
     for name, args, call_id, expected in [
         ("double", {"number": 21}, "call_7", "42"),
         ("greet", {"name": "Ada"}, "call_8", "Hello, Ada!"),
@@ -71,6 +78,19 @@ def run_tool_call(attempt: Callable[..., Any]) -> None:
             message.text,
             expected,
             f"The call asked for {name} with {args}. Run the tool that it names, on its args.",
+        )
+    # A model gives arguments in any order, and sometimes writes a number as text.
+    for args in ({"amount": 3, "start": 10}, {"start": "10", "amount": "3"}):
+        asked = {"name": "take_away", "args": args, "id": "call_9", "type": "tool_call"}
+        try:
+            got = attempt(asked, tools).text
+        except TypeError as error:
+            got = describe(error)
+        require_equal(
+            got,
+            "7",
+            f"The call asked for take_away with {args}. Use the tool's .invoke, which matches "
+            "arguments by name and checks their types.",
         )
 
 
@@ -90,6 +110,10 @@ def run_agent(attempt: Callable[..., Any]) -> None:
         except Exception as error:
             raise _explained(error) from error
         require_type(messages, list, "the whole list of messages")
+        messages = [
+            message for message in convert_to_messages(messages) if message.type != "system"
+        ]
+        require(watched.requests, "The model was never asked. Invoke model_with_tools.")
         require("tools" in watched.requests[0], "The model saw no tools. Ask model_with_tools.")
         require(
             messages and messages[-1].text == "Done.",
@@ -145,6 +169,12 @@ def crate_model(attempt: Callable[..., Any]) -> None:
         for _ in range(8):
             messages.append(reply := attempt(list(messages)))
             require_type(reply, AIMessage, "an AIMessage")
+            again = attempt(messages[:-1])
+            require(
+                _without_ids(again) == _without_ids(reply),
+                "Given the same messages twice, it gave two different replies. Work out how far "
+                "you are from the messages, and not from a variable outside the function.",
+            )
             if not reply.tool_calls:
                 break
             for asked in reply.tool_calls:
@@ -161,6 +191,10 @@ def crate_model(attempt: Callable[..., Any]) -> None:
         ids = [message.tool_call_id for message in messages if isinstance(message, ToolMessage)]
         require(len(set(ids)) == len(ids), f"Give each call an id of its own; got {ids}.")
         require("add" in used, "The total is right, but let the add tool work it out.")
+
+
+def _without_ids(reply: Any) -> list[tuple[str, Any]]:
+    return [(asked["name"], asked["args"]) for asked in getattr(reply, "tool_calls", [])]
 
 
 def _count(asked: Any, crates: dict[str, int]) -> str:

@@ -1,5 +1,6 @@
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from workshop.exercises.checks.kit import Wrong, checks, require, require_equal, require_type
@@ -52,6 +53,18 @@ def parse_reply(attempt: Callable[..., Any]) -> None:
     require_equal(
         parsed, {"tool": "halve", "args": {"number": 9}}, "For an action (check for stray spaces):"
     )
+    with suppress(ValueError):
+        got = attempt('Action: halve\nAction Input: {"number": len("code")}')
+        raise Wrong(
+            'The input {"number": len("code")} is Python, not JSON, so raise ValueError. Yours '
+            f"returned {got!r}. Never eval a model's text: it could run any code. Use json.loads."
+        )
+    try:
+        attempt(_action("shout", loud=True, times=None))
+    except (ValueError, NameError):
+        raise Wrong(
+            "JSON writes true and null, which Python cannot read. Use json.loads."
+        ) from None
     for text, expected, situation in [
         (
             'Action: shout\nAction Input: {"text": "at 10:30"}',

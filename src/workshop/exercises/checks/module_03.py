@@ -8,6 +8,7 @@ from langgraph.graph import END, START, MessagesState, StateGraph
 
 from workshop.exercises.checks.kit import WatchedModel, Wrong, checks, require, require_equal
 from workshop.exercises.checks.sample_tools import double
+from workshop.exercises.checks.step_limit import endless_model, require_step_limit
 from workshop.models.reply import call
 
 
@@ -45,7 +46,7 @@ def route(attempt: Callable[..., Any]) -> None:
     approach='Add "model" (call_model) and "tools" (ToolNode(tools)). Add an edge from START to '
     '"model", conditional edges from "model" with route, and an edge from "tools" to "model".',
 )
-def build_graph(attempt: Callable[..., Any]) -> None:
+async def build_graph(attempt: Callable[..., Any]) -> None:
     def run(script: list[Any]) -> list[str]:
         graph = _built(attempt, WatchedModel(script, repeat=True).model, [double])
         require({"model", "tools"} <= set(graph.nodes), 'Name the nodes "model" and "tools".')
@@ -67,6 +68,14 @@ def build_graph(attempt: Callable[..., Any]) -> None:
     require(kinds[-1] != "tool", 'The model never saw the result. Lead "tools" back to "model".')
     require("tool" in kinds, 'No tool ran. Add the conditional edges from "model", using route.')
     require_equal(kinds, ["human", "ai", "tool", "ai", "tool", "ai"], "After two rounds of tools:")
+    endless = endless_model()
+    fix = "End with .with_config(recursion_limit=20)."
+    await require_step_limit(attempt(endless.model, [double]), endless, fix)
+    saver = InMemorySaver()
+    require(
+        attempt(WatchedModel().model, [double], saver).checkpointer is saver,
+        "The checkpointer was left out. Pass it to builder.compile.",
+    )
 
 
 @checks(
@@ -112,6 +121,10 @@ def build_orders(attempt: Callable[..., Any]) -> None:
     require(
         any(edge[:2] == ("stock", "confirm") for edge in graph.get_graph().edges),
         "confirm does not wait for stock: it only happens to run later. List both sources.",
+    )
+    require(
+        all(edge[:2] != ("audit", "confirm") for edge in graph.get_graph().edges),
+        "confirm waits for audit, but nothing should. Lead audit to END.",
     )
 
 

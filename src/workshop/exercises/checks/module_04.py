@@ -42,6 +42,7 @@ def round_args(attempt: type[BaseModel]) -> None:
         return True
 
     require(accepts(), "number=-2.5, places=2, direction='up' was refused. Is number a float?")
+    require(not accepts(number="many"), "number='many' got through. Give it the type float.")
     for places in (0, 6):
         require(accepts(places=places), f"places={places} is allowed. ge and le include the ends.")
     for bad in (-1, 7, 1.5):
@@ -66,7 +67,7 @@ def round_args(attempt: type[BaseModel]) -> None:
 def send_with_approval(attempt: Callable[..., Any]) -> None:
     draft = {"to": "Grace", "text": "The build is green."}
     results = {}
-    for answer in ("yes", "no", "yes, but not today"):
+    for answer in ("yes", "no", "yes, but not today", "", "es"):
         outbox, results[answer] = _send(attempt, draft, answer)
         expected = [draft] if answer == "yes" else []
         require_equal(outbox, expected, f"The person answered {answer!r}. Look at the outbox.")
@@ -110,20 +111,29 @@ async def run_together(attempt: Callable[..., Any]) -> None:
         return label
 
     @tool
-    async def slow(label: str) -> str:
+    async def slow(label: str, seconds: float) -> str:
         """Take a while."""
-        return await work(f"slow {label}", 0.4)
+        return await work(f"slow {label}", seconds)
 
     @tool
     async def quick(label: str) -> str:
         """Take a moment."""
         return await work(f"quick {label}", 0.02)
 
-    calls = [
+    calls: list[dict[str, Any]] = [
         {"name": name, "args": {"label": label}, "id": f"call_{label}", "type": "tool_call"}
         for name, label in [("slow", "a"), ("quick", "b"), ("quick", "c")]
     ]
-    messages = await attempt(calls, {"slow": slow, "quick": quick})
+    # A model gives arguments in any order, and sometimes writes a number as text.
+    calls[0]["args"] = {"seconds": "0.4", "label": "a"}
+    try:
+        messages = await attempt(calls, {"slow": slow, "quick": quick})
+    except TypeError as error:
+        require(
+            "'str' and 'int'" not in str(error),
+            "Run each tool with .ainvoke, which matches arguments by name and checks their types.",
+        )
+        raise
     require_type(messages, list, "a list of ToolMessages")
     for message in messages:
         require_type(message, ToolMessage, "each result wrapped in a ToolMessage")
@@ -153,8 +163,10 @@ def best_page(attempt: Callable[..., Any]) -> None:
         "The shed key is at reception. [b.md]",
         "Two pages match. Choose the one that shares the most keywords, not the first.",
     )
+    nothing = "I don't know: no page matches."
+    require_equal(attempt("the pension", pages), nothing, "No page shares a keyword.")
     require_equal(
-        attempt("the pension", pages), "I don't know: no page matches.", "No page shares a keyword."
+        attempt("she", pages), nothing, '"she" is only part of "shed". Match whole words.'
     )
 
 
@@ -212,12 +224,22 @@ async def get_with_retry(attempt: Callable[..., Any]) -> None:
         require(
             min(gaps, default=1) > 0.05, "It tried again at once. Await asyncio.sleep(0.1) first."
         )
+        require(
+            all(request.extensions.get("loop ran") for request in seen[:-1]),
+            "time.sleep stops every other job while it waits. Use await asyncio.sleep(0.1).",
+        )
         require(seen[0].extensions["timeout"]["read"] == 1, "Give each request timeout=1.")
 
 
 def _service(outcomes: Any, seen: list[httpx.Request]) -> httpx.MockTransport:
+    ran: list[bool] = []
+
     def answer(request: httpx.Request) -> httpx.Response:
         request.extensions["at"] = time.monotonic()
+        if seen:  # whether other jobs could run during the pause
+            seen[-1].extensions["loop ran"] = bool(ran)
+        ran.clear()
+        asyncio.get_running_loop().call_soon(ran.append, True)
         seen.append(request)
         require(len(seen) < 10, "It kept on trying. Stop after `attempts` requests.")
         outcome = outcomes[min(len(seen), len(outcomes)) - 1]
@@ -238,6 +260,7 @@ def yes_or_no(attempt: Callable[..., Any]) -> None:
         ("Sure! **YES**.", "yes", "Ignore case and punctuation."),
         ("Sadly, no [4].", "no", "The word can be anywhere."),
         ("Yes, as you know by now.", "yes", '"know" and "now" are not the word "no".'),
+        ("No, no, not at all.", "no", "The same word twice is still one answer."),
         ("Ask me about yesterday.", "unknown", "It has neither whole word."),
         ("Yes in town, no elsewhere.", "unknown", "It has both words."),
     ]:

@@ -25,6 +25,7 @@ from workshop.exercises.checks.kit import (
 )
 from workshop.exercises.checks.probes import SCRIPT_SECONDS, answered, http_server
 from workshop.exercises.checks.sample_tools import double
+from workshop.exercises.checks.step_limit import endless_model, require_step_limit
 from workshop.models.calls import tool_uses
 from workshop.processes.loading import load_script
 
@@ -98,9 +99,14 @@ async def orchestrator(script: Path) -> None:
         'Say what to do when a specialist fails. (The check looks for a word such as "fails", '
         '"error" or "missing".)',
     )
-    limit = (getattr(agent, "config", None) or {}).get("recursion_limit", 9999)
-    require(limit <= 60, f"The step limit is {limit}. Add .with_config(recursion_limit=40).")
-    require(limit >= 10, f"A step limit of {limit} is too few for a task of four steps. Try 40.")
+    endless = endless_model()
+    agent = load_script(script).build_orchestrator(endless.model, [double], team)
+    await require_step_limit(agent, endless, "Add .with_config(recursion_limit=40).")
+    require(
+        len(endless.requests) >= 5,
+        f"The agent stopped after {len(endless.requests)} turns of the model, which is too few for "
+        "a task of four steps. Try recursion_limit=40.",
+    )
 
 
 @checks(
@@ -188,6 +194,8 @@ def score_run(attempt: Callable[..., Any]) -> None:
         ),
         ([["x", "y"]], "12", (True, True), "Both calls came in one turn."),
         ([["y"], ["x"]], "12", (True, False), "The calls came in the wrong order."),
+        ([["x"]], "12", (True, False), "The last call is missing."),
+        ([], "12", (True, False), "No tool was called at all."),
         ([["x"], ["x"], ["y"]], "12", (True, False), "One call was repeated."),
     ]:
         got = attempt(_run("Go.", turns, "12", answer), "12", ["x", "y"])
@@ -215,6 +223,7 @@ def unsupported_numbers(attempt: Callable[..., Any]) -> None:
             set(),
             "The user supplied the 21.",
         ),
+        (_run("Double 21.", [["double"]], "42", "It is 4."), {4}, "4 is only a part of 42."),
         (guessed, {43}, "The model's own earlier words are no evidence."),
     ]:
         got = attempt(messages)
@@ -234,6 +243,7 @@ async def ask_any(attempt: Callable[..., Any]) -> None:
     def replica(name: str) -> SimpleNamespace:
         async def ask(text: str, **ids: str) -> Answer:
             asked.append(name)
+            require(text == "Go.", "Send each replica the text that you were given.")
             require(ids == {"task_id": "t1"}, "The task's id was lost. Pass it on with **ids.")
             if name == "dead":
                 raise WorkshopError("No answer.")

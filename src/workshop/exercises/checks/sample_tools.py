@@ -13,3 +13,9 @@ def double(number: int) -> int:
 def greet(name: str) -> str:
     """Greet someone by name."""
     return f"Hello, {name}!"
+
+
+@tool
+def take_away(start: int, amount: int) -> int:
+    """Take an amount away from a starting number."""
+    return start - amount
