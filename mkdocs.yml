@@ -15,6 +15,11 @@ theme:
       scheme: slate
       primary: deep purple
 
+# A page that is opened from disk may not start a web worker, so search needs this shim.
+plugins: [search, offline]
+extra:
+  polyfills: [vendor/iframe-worker.js]
+
 extra_css: [assets/site.css]
 extra_javascript: [vendor/mermaid.min.js]
 

@@ -1,5 +1,6 @@
+import nbformat
 import pytest
-from support.browser import NOTEBOOK, command, jupyterlab, offline_page, wait_for_kernel
+from support.browser import CUT_OFF, NOTEBOOK, command, jupyterlab, offline_page, wait_for_kernel
 from support.processes import one_json_line, workshop
 
 from workshop.exercises.catalogue import exercises
@@ -70,3 +71,27 @@ def test_a_saved_trace_overlaps_folds_and_keeps_markup_as_text(course, tmp_path)
         assert page.get_by_text("Process: math_server").is_visible()
         delegations.first.click()
         assert not inside.is_visible()
+        delegations.first.click()
+        page.set_viewport_size({"width": 390, "height": 800})
+        assert page.locator(".ws-name").evaluate_all(CUT_OFF) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert (
+            page.locator(".ws-sequence").get_by_text("MCP multiply").bounding_box()["height"] > 16
+        )
+        html = page.locator(".ws-sequence").evaluate("diagram => diagram.outerHTML")
+        assert_drawn_in_an_untrusted_notebook(course, page, html)
+
+
+def assert_drawn_in_an_untrusted_notebook(course, page, html):
+    output = nbformat.v4.new_output("display_data", {"text/html": html})
+    cells = [nbformat.v4.new_code_cell("show(run)", outputs=[output])]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), course / "stored.ipynb")
+    page.set_viewport_size({"width": 1300, "height": 900})
+    with jupyterlab() as url:
+        page.goto(f"{url}/lab/tree/stored.ipynb?token=test")
+        diagram = page.locator(".ws-sequence")
+        left, right = (
+            diagram.get_by_text(name, exact=True) for name in ("math_agent", "math_server")
+        )
+        assert left.bounding_box()["y"] == right.bounding_box()["y"]
+        assert diagram.locator("[style*=dashed]").first.bounding_box()["width"] > 50

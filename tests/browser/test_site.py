@@ -1,7 +1,7 @@
 import sys
 
 import pytest
-from support.browser import offline_page
+from support.browser import CUT_OFF, offline_page
 from support.processes import eventually, free_port, is_up, running, workshop
 
 from workshop import WorkshopError
@@ -68,6 +68,7 @@ def test_every_slide_fits_offline_and_has_notes(site, module):
             page.evaluate(f"Reveal.slide({number})")
             slide = page.locator("section.present")
             assert slide.evaluate("slide => slide.scrollHeight") <= 720, number
+            assert slide.locator(".ws-name").evaluate_all(CUT_OFF) == [], number
             assert page.evaluate("Reveal.getSlideNotes()").strip(), number
             assert (
                 slide.locator("div.mermaid > svg").count() == slide.locator("div.mermaid").count()
@@ -86,3 +87,14 @@ def test_it_never_empties_a_folder_of_other_files(tmp_path):
     (tmp_path / "thesis.txt").write_text("mine")
     assert workshop("site", tmp_path).returncode == 1
     assert (tmp_path / "thesis.txt").exists()
+
+
+def test_from_disk_search_works_titles_differ_and_checks_are_shown(site):
+    with offline_page() as page:
+        page.goto((site / "lessons/01_agent_loop/core_agent_loop.html").as_uri())
+        assert "The agent loop" in page.title()
+        assert "chat = check(chat)" in page.inner_text("article")
+        assert "chat: passed" not in page.inner_text("article")
+        page.get_by_role("textbox", name="Search").press_sequentially("reducer", delay=150)
+        page.locator(".md-search-result__link", has_text="The loop as a graph").first.wait_for()
+        assert page.outside == []

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from support.processes import WORKSHOP, eventually, free_port, is_up, running
 
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
+CUT_OFF = "rows => rows.filter(row => row.scrollWidth > row.clientWidth).map(row => row.innerText)"
 
 
 @contextmanager

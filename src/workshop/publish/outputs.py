@@ -1,8 +1,11 @@
 """A stored cell's outputs, as Markdown."""
 
+import re
 from html import escape
 
 from nbformat import NotebookNode
+
+_STYLE_SHEET = re.compile(r"<style>.*?</style>", re.S)
 
 
 def fenced(text: str, language: str) -> str:
@@ -15,8 +18,8 @@ def output_markdown(cell: NotebookNode) -> list[str]:
         data = output.get("data", {})
         if "text/html" in data:
             # On one line, so that no Markdown reader finds paragraphs inside it.
-            style, _, html = data["text/html"].rpartition("</style>")
-            flat = style.replace("\n", " ") + "</style>" * bool(style) + html.replace("\n", "&#10;")
+            html = _STYLE_SHEET.sub(lambda sheet: sheet[0].replace("\n", " "), data["text/html"])
+            flat = html.replace("\n", "&#10;")
             blocks.append(f'<div class="output">{flat}</div>')
         elif "image/png" in data:
             alt = escape(output["metadata"].get("image/png", {}).get("alt", ""))

@@ -30,6 +30,10 @@ def lesson_page(lesson: Path) -> str:
         if source.cell_type == "markdown":
             text = re.sub(r"\.ipynb\)", ".md)", source.source)
             blocks.append(text.replace("<details>", '<details class="question" markdown>'))
-        elif not any(METADATA_KEY in output.get("metadata", {}) for output in ran.outputs):
+        else:
+            # The stored verdict is on the solution, and would tell a reader that they had passed.
+            ran.outputs = [
+                out for out in ran.outputs if METADATA_KEY not in out.get("metadata", {})
+            ]
             blocks += [with_folded_solution(source.source), *output_markdown(ran)]
     return "\n\n".join(blocks) + "\n"

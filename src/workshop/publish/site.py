@@ -19,6 +19,7 @@ ROOT = SOLUTIONS.parent
 DOCS = ROOT / "docs"
 
 _VENDORED = [
+    "iframe-worker/shim/index.js",
     "mermaid/dist/mermaid.min.js",
     "reveal.js/dist/reveal.js",
     "reveal.js/dist/reveal.css",
@@ -94,8 +95,8 @@ def _vendor(folder: Path) -> None:
             )
     folder.mkdir()
     for name in _VENDORED:
-        shutil.copy(packages / name, folder)
-        package = name.partition("/")[0]
+        package, file = name.partition("/")[0], Path(name).name
+        shutil.copy(packages / name, folder / (f"{package}.js" if file == "index.js" else file))
         shutil.copy(packages / package / "LICENSE", folder / f"{package}.LICENSE.txt")
 
 
@@ -119,7 +120,9 @@ def _contents() -> list[Any]:
     for module in module_names():
         core, *further = [lesson for lesson in lessons() if lesson.parent.name == module]
         pages = [{_title(lesson).partition(" · ")[2]: _page(lesson)} for lesson in further]
-        contents.append({_title(core): [{"Core": _page(core)}, *pages]})
+        contents.append(
+            {_title(core): [{f"Core: {_title(core).partition(' · ')[2]}": _page(core)}, *pages]}
+        )
     return contents
 
 

@@ -1,4 +1,8 @@
-"""A trace as a sequence diagram: a column for each process, with time running down."""
+"""A trace as a sequence diagram: a column for each process, with time running down.
+
+It is drawn with boxes and inline styles, because JupyterLab removes SVG and style sheets from a
+notebook that it does not trust, such as one in a fresh clone.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +13,12 @@ from workshop.views.timeline import colour
 from workshop.views.trace_text import asked, brief, in_steady_order, outcome
 from workshop.views.view import View, html_view
 
-_COLUMN, _ROW = 185, 31
+_HEAD = (
+    "border:1px solid #7c8594;border-radius:5px;padding:.25em 0;text-align:center;"
+    "font-weight:700;font-size:min(1em,2.8vw);overflow-wrap:anywhere"
+)
+_LIFELINE = "position:absolute;top:0;bottom:0;border-left:1px solid #7c8594;opacity:.45"
+_TEXT = "padding-top:.15em;overflow-wrap:anywhere"
 
 
 @dataclass(frozen=True)
@@ -39,36 +48,54 @@ def _arrows(step: Step) -> Iterator[Arrow]:
 def sequence_view(root: Step) -> View:
     arrows = list(_arrows(root))
     names = dict.fromkeys([root.process, *(arrow.target for arrow in arrows)])
-    x = {name: 80 + _COLUMN * index for index, name in enumerate(names)}
-    width, height = _COLUMN * len(x) + 60, _ROW * len(arrows) + 60
-    shapes = [
-        f'<path d="M{at} 30V{height}" stroke="#7c859477"/>'
-        f'<rect x="{at - 76}" y="1" width="152" height="29" rx="5" fill="#7c859426" stroke="#7c8594"/>'
-        f'<text x="{at}" y="21" text-anchor="middle" font-weight="700">{escape(brief(name, 18))}</text>'
-        for name, at in x.items()
-    ]
-    for row, arrow in enumerate(sorted(arrows, key=lambda arrow: arrow.time)):
-        shapes.append(_draw(arrow, x[arrow.source], x[arrow.target], 62 + _ROW * row))
-    svg = (
-        f'<svg viewBox="0 0 {width} {height}" style="width:100%;max-width:{width}px" role="img" '
-        f'font-size="14" fill="currentColor">{"".join(shapes)}</svg>'
+    share = 100 / len(names)
+    x = {name: share * (index + 0.5) for index, name in enumerate(names)}
+    heads = "".join(
+        f'<div style="width:{share:.2f}%;box-sizing:border-box;padding:0 1px">'
+        f'<div style="{_HEAD}">{_breakable(name)}</div></div>'
+        for name in x
+    )
+    lifelines = "".join(f'<div style="{_LIFELINE};left:{at:.2f}%"></div>' for at in x.values())
+    in_order = sorted(arrows, key=lambda arrow: arrow.time)
+    rows = "".join(_draw(arrow, x[arrow.source], x[arrow.target]) for arrow in in_order)
+    html = (
+        f'<div class="ws-sequence" style="line-height:1.2"><div style="display:flex">{heads}</div>'
+        f'<div style="position:relative;padding:.2em 0">{lifelines}{rows}</div></div>'
     )
     lines = [
         f"{arrow.source}{'' if arrow.source == arrow.target else f' → {arrow.target}'}: {arrow.label}"
         for arrow in arrows
     ]
-    return html_view("\n".join(lines), svg)
+    return html_view("\n".join(lines), html)
 
 
-def _draw(arrow: Arrow, start: int, end: int, y: int) -> str:
+def _breakable(name: str) -> str:
+    return escape(brief(name, 24)).replace("_", "_<wbr>")
+
+
+def _draw(arrow: Arrow, start: float, end: float) -> str:
+    """`start` and `end` are percentages of the diagram's width."""
+    left, right = sorted((start, end))
     label = escape(arrow.label)
+    ends_at_line = left > 55  # on the right, there is more room for a label before the line
     if start == end:
-        dot = f'<circle cx="{start}" cy="{y - 7}" r="6" fill="{arrow.colour}"/>'
-        return f'{dot}<text x="{start + 12}" y="{y - 2}">{label}</text>'
-    back = -9 if end > start else 9
-    dashes = 'stroke-dasharray="6 4"' * arrow.is_reply
+        dot = f'<span style="color:{arrow.colour}">●</span>'
+        if ends_at_line:
+            place = f"margin-right:{100 - left:.2f}%;text-align:right;position:relative;left:.3em"
+            return f'<div style="{place};{_TEXT}">{label} {dot}</div>'
+        place = f"margin-left:{left:.2f}%;position:relative;right:.3em"
+        return f'<div style="{place};{_TEXT}">{dot} {label}</div>'
+    place = f"margin-left:{left:.2f}%"
+    if ends_at_line:
+        place = f"margin-right:{100 - right:.2f}%;text-align:right"
+    line = f"2px {'dashed' if arrow.is_reply else 'solid'} {arrow.colour}"
+    side, base = ("right", "left") if end > start else ("left", "right")
+    head = (
+        f"position:absolute;{side}:0;top:-4px;border-top:5px solid transparent;"
+        f"border-bottom:5px solid transparent;border-{base}:9px solid {arrow.colour}"
+    )
     return (
-        f'<path d="M{start} {y}H{end}" stroke="{arrow.colour}" stroke-width="2" {dashes}/>'
-        f'<path d="M{end} {y}l{back} -5v10z" fill="{arrow.colour}"/>'
-        f'<text x="{min(start, end) + 12}" y="{y - 6}">{label}</text>'
+        f'<div style="{place};padding:0 .8em;{_TEXT}">{label}</div>'
+        f'<div style="margin:0 {100 - right:.2f}% 4px {left:.2f}%;border-bottom:{line};position:relative">'
+        f'<div style="{head}"></div></div>'
     )

@@ -22,6 +22,12 @@ _STYLE = """<style>
 .ws-trace .ws-time{text-align:right;font-variant-numeric:tabular-nums}
 .ws-trace .ws-detail{margin:.2em .6em .4em;padding:.2em .8em;border-left:2px solid #7c859466}
 .ws-trace .ws-more>summary{display:block;opacity:.75}
+@media (max-width:40em){
+ .ws-trace summary{grid-template-columns:minmax(0,1fr) 4.5em;row-gap:.1em}
+ .ws-trace .ws-name{grid-column:1/-1;white-space:normal;overflow-wrap:anywhere}
+ .ws-trace .ws-track{height:.4em}
+ .ws-trace .ws-time{font-size:.8em}
+}
 </style>"""
 
 
