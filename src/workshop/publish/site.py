@@ -10,6 +10,7 @@ from typing import Any
 
 from workshop.errors import WorkshopError
 from workshop.exercises.catalogue import capstone_lessons, lessons
+from workshop.exercises.generate import learner_files
 from workshop.paths import SOLUTIONS, module_names
 from workshop.publish.capstone_pages import capstone_pages, page_name, readme_of
 from workshop.publish.pages import lesson_page, script_page
@@ -69,7 +70,6 @@ def _write_sources(source: Path) -> None:
             files[f"slides/{path.parent.name}.html"] = deck_page(path)
     for path in SOLUTIONS.glob("[0-9]*/**/*.py"):
         files[f"{_page(path)}.md"] = script_page(path)
-    files["lessons/system.svg"] = (SOLUTIONS / "system.svg").read_text(encoding="utf-8")
     decks = [
         f"- [{_title(p)}]({p.parent.name}.html)" for p in lessons() if p.stem.startswith("core")
     ]
@@ -77,6 +77,9 @@ def _write_sources(source: Path) -> None:
         ["# Slides", "", "Press **S** for speaker notes.", "", *decks]
     )
     contents = {name: text.encode() for name, text in files.items()}
+    for name, content in learner_files().items():
+        if not name.endswith((".md", ".ipynb", ".py")):  # pictures and data that lessons link to
+            contents[f"lessons/{name}"] = content
     for lesson in capstone_lessons():
         contents |= capstone_pages(lesson)
     for name, content in contents.items():
