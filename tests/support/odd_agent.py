@@ -19,9 +19,9 @@ async def rest(seconds: float):
 
 
 @tool
-def enquire():
+def enquire(question: str = "Which one?"):
     """Ask back."""
-    return interrupt("Which one?")
+    return interrupt(question)
 
 
 @tool
@@ -35,6 +35,10 @@ SCRIPT = {
     "sleep": [call("rest", seconds=600)],
     "dawdle": [call("rest", seconds=5.5), "Late."],
     "ask": [call("enquire"), lambda results: f"You chose {results[0]}."],
+    "two questions": [
+        [call("enquire", question="Colour?"), call("enquire", question="Size?")],
+        lambda results: f"Colour {results[0]}, size {results[1]}.",
+    ],
     "crash": [call("crash")],
     "silence": [""],
 }

@@ -158,13 +158,18 @@ class RemoteAgent:
         return f"{stem}_agent"
 
     def as_tool(self) -> BaseTool:
-        """The agent as one tool, named and described by its card."""
+        """The agent as one tool, named and described by its card.
+
+        In a graph with a checkpointer, the agent's question is an interrupt, and the value that
+        resumes the graph is the reply. Elsewhere a question is an error result.
+        """
+        from workshop.a2a.relay import ask_and_relay, can_pause  # LangGraph is slow to import
 
         async def delegate(
             task: Annotated[str, "The whole task in plain words. The agent sees nothing else."],
         ) -> tuple[str, dict[str, Any]]:
             try:
-                answer = await self.ask(task)
+                answer = await (ask_and_relay(self.ask, task) if can_pause() else self.ask(task))
             except WorkshopError as error:
                 raise ToolException(f"Error: {error}") from error
             if answer.state != "completed":

@@ -10,11 +10,11 @@ from a2a.helpers import new_text_part
 from a2a.server.agent_execution import RequestContext
 from a2a.server.events import EventQueue
 from a2a.server.tasks import TaskUpdater
-from a2a.types import TaskState
+from a2a.types import Role, Task, TaskState
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.errors import GraphRecursionError
-from langgraph.types import Command
+from langgraph.types import Command, Interrupt
 
 from workshop import notices
 from workshop.a2a.tasks import TaskExecutor, status_message
@@ -23,6 +23,8 @@ from workshop.models.calls import tool_uses
 from workshop.models.message_text import signature, text_of
 
 logger = logging.getLogger(__name__)
+
+_INTERRUPT_ID = "interrupt_id"
 
 
 class GraphExecutor(TaskExecutor):
@@ -43,7 +45,9 @@ class GraphExecutor(TaskExecutor):
         await task.start_work()
         # The only task that gets a second message is one that paused to ask a question.
         given: Any = (
-            Command(resume=text) if context.current_task else {"messages": [("user", text)]}
+            _resume(context.current_task, text)
+            if context.current_task
+            else {"messages": [("user", text)]}
         )
         _forward_notices(task)
         try:
@@ -60,10 +64,11 @@ class GraphExecutor(TaskExecutor):
         config: RunnableConfig = {"configurable": {"thread_id": task.context_id}}
         messages: list[BaseMessage] = []
         reported: int | None = None
-        questions = None
+        questions: list[Interrupt] = []
         async for state in self.agent.astream(given, config, stream_mode="values"):
             # The stream is read to its end, so that the pause is saved before it is reported.
-            if questions := state.get("__interrupt__"):
+            if "__interrupt__" in state:
+                questions += state["__interrupt__"]
                 continue
             messages = state["messages"]
             uses = tool_uses(messages, self.name)
@@ -77,12 +82,23 @@ class GraphExecutor(TaskExecutor):
                 )
             reported = len(uses)
         if questions:
-            await task.requires_input(status_message(task, str(questions[0].value)))
+            # One at a time: the others are raised again when the graph resumes.
+            question = status_message(task, str(questions[0].value))
+            question.metadata[_INTERRUPT_ID] = questions[0].id
+            await task.requires_input(question)
             return
         if not (answer := text_of(messages[-1]).strip()):
             raise WorkshopError("The agent ended without an answer.")
         await task.add_artifact([new_text_part(answer)], name="answer")
         await task.complete()
+
+
+def _resume(task: Task, reply: str) -> Command[Any]:
+    """The reply, addressed to the interrupt whose question was sent last."""
+    for message in [task.status.message, *reversed(task.history)]:
+        if message.role == Role.ROLE_AGENT and _INTERRUPT_ID in message.metadata:
+            return Command(resume={str(message.metadata[_INTERRUPT_ID]): reply})
+    return Command(resume=reply)  # a task that was stored by an earlier version
 
 
 def _forward_notices(task: TaskUpdater) -> None:
