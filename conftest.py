@@ -16,6 +16,8 @@ from workshop.processes.servers import stop_servers
 RICH_FORMS = ("text/html", "text/markdown", "text/vnd.mermaid", "stderr")
 SETTINGS = ("WORKSHOP_", "LANGSMITH_", "LANGCHAIN_", "OTEL_", "OPENAI_", "TAVILY_")
 SETTINGS += ("KNOWLEDGE_", "ANALYST_", "SCOUT_", "REDIS_")
+LESSONS_THAT_DOWNLOAD = ("further_the_next_mcp", "further_the_inspector")
+LESSONS_THAT_DOWNLOAD += ("further_trace_viewer", "further_with_other_frameworks")
 
 collect_ignore_glob = ["capstones/*/lesson"]
 
@@ -52,7 +54,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.suffix == ".ipynb":  # a notebook's cells share one kernel, so one worker
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
-        if "further_the_next_mcp" in item.nodeid:
+        if any(lesson in item.nodeid for lesson in LESSONS_THAT_DOWNLOAD):
             item.add_marker(pytest.mark.downloads)
 
 

@@ -106,3 +106,18 @@ def test_geminis_integration_leaves_a_call_unsigned_for_an_alias():
         for kind in (base, patches.gemini_for_unsigned_calls(base))
     )
     assert not plain.parts[0].thought_signature and patched.parts[0].thought_signature
+
+
+async def test_an_mcp_session_sends_nothing_when_a_request_is_cancelled():
+    import anyio
+    from mcp import ClientSession
+
+    to_server, sent = anyio.create_memory_object_stream(9)
+    replies, from_server = anyio.create_memory_object_stream(9)
+    async with replies, ClientSession(from_server, to_server) as session:
+        expected = patches.next_request_id(session)
+        asking = asyncio.create_task(session.call_tool("slow"))
+        assert (await sent.receive()).message.root.id == expected
+        asking.cancel()
+        await asyncio.wait([asking])
+        assert sent.statistics().current_buffer_used == 0

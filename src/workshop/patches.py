@@ -114,3 +114,8 @@ def gemini_for_unsigned_calls(base: Any) -> type:
             return super()._prepare_request([signed(message) for message in messages], **options)
 
     return ChatGoogleGenerativeAI
+
+
+def next_request_id(session: Any) -> int:
+    """An MCP session does not tell its server of a cancelled request, or reveal a request's id."""
+    return int(session._request_id)

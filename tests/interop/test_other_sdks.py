@@ -78,7 +78,9 @@ async def test_our_client_uses_server_everything():
 
 
 async def test_our_client_uses_their_a2a_agent():
-    with running(["node", "a2a_agent.js"], cwd=HERE, stdout=subprocess.PIPE, text=True) as agent:
+    # Given as text, so that its imports are found in this folder's node_modules.
+    command = ["node", "--input-type=module", "-e", script("06_a2a/others/crier.js").read_text()]
+    with running(command, cwd=HERE, stdout=subprocess.PIPE, text=True) as agent:
         tool = (await connect(agent.stdout.readline().strip())).as_tool()
         assert tool.name == "ask_town_crier_agent"
         assert await answer([tool], "Shout hello") == "SHOUT HELLO!"

@@ -142,6 +142,28 @@ WRONG = {
         ("enumerate(turns, 1)", "enumerate(turns)", "from 1"),
         ('in call["args"].values()', '== call["args"]["b"]', "either side"),
     ],
+    "booking_server.py": [
+        (" or not answer.data.sure", "", "sent sure=False"),
+        ('answer.action != "accept" or not answer.data.sure', "not answer.data.sure", "Check answer.action"),
+    ],
+    "packing_server.py": [
+        ("put_back(taken)", "put_back(crates)", "just the crates taken"),
+        ("await ctx.report_progress", "ctx.report_progress", "await ctx.report_progress"),
+    ],
+    "oauth_server.py": [
+        ("issuer=issuer, ", "", "another issuer"),
+        ("audience=audience)", 'options={"verify_aud": False})', "another server"),
+        ("except jwt.InvalidTokenError", "except jwt.ExpiredSignatureError", "Catch jwt.InvalidTokenError"),
+    ],
+    "find_issuer": [
+        ('["authorization_servers"][0]', '["authorization_servers"]', "the first"),
+        ("response.status_code != 401", "response.status_code == 200", "Check for 401"),
+    ],
+    "stock_server.py": [
+        ("Annotated[int, Field(ge=1)]", "int", "smallest amount"),
+        ('Literal["north", "south"]', "str", "Use Literal"),
+        ("@mcp.tool()\ndef restock", "@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))\ndef restock", "not on restock"),
+    ],
     "read_task": [
         ("get_message_text(task.status.message)", "task.status.message", "Use get_message_text"),
         ("!= TaskState.TASK_STATE_COMPLETED", "== TaskState.TASK_STATE_FAILED", "Any state but"),
@@ -163,6 +185,14 @@ WRONG = {
     "see_through": [
         ("while answer", "if answer", "every question"),
         (", task_id=answer.task_id", "", "starts a new task"),
+    ],
+    "tokens_by_agent": [
+        ("while agent", "if agent", "nearest AGENT"),
+        ('totals.get(agent["name"], 0) + tokens', "tokens", "Add up all"),
+    ],
+    "versions_of": [
+        ("[card, *card", "[*card", "version at the top"),
+        ('".".join(version.split(".")[:2])', "version", "third number"),
     ],
     "make_delegate": [
         ("description=description", "description=card.description", "every skill's"),

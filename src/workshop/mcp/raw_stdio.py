@@ -3,6 +3,7 @@
 import json
 import subprocess
 import threading
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ from workshop.processes import launch
 from workshop.processes.child import kill_tree
 from workshop.processes.deadline import MAX_STRETCH
 
+Message = dict[str, Any]
+
 
 @dataclass(frozen=True)
 class Line:
@@ -19,7 +22,7 @@ class Line:
     text: str
 
     @property
-    def message(self) -> dict[str, Any] | None:
+    def message(self) -> Message | None:
         """The line as JSON-RPC, or None if it is something else."""
         try:
             parsed = json.loads(self.text)
@@ -28,15 +31,21 @@ class Line:
         return parsed if isinstance(parsed, dict) and "jsonrpc" in parsed else None
 
 
-def exchange(script: Path | str, messages: list[dict[str, Any]]) -> list[Line]:
-    """Start a server, send it each message, and return every line that crossed its pipes."""
-    name = Path(script).name
+def exchange(
+    script: Path | str | list[str], messages: Sequence[Message | Callable[[Message], Message]]
+) -> list[Line]:
+    """Start a server, send it each message, and return every line that was sent or received.
+
+    `script` may be a whole command, as a list. A message may be a function of the last reply.
+    """
+    command = script if isinstance(script, list) else launch.command(script)
+    name = Path(command[-1]).name
     log = launch.new_log(name)
     lines: list[Line] = []
     with (
         log.open("ab") as errors,
         subprocess.Popen(
-            launch.command(script),
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=errors,
@@ -48,7 +57,8 @@ def exchange(script: Path | str, messages: list[dict[str, Any]]) -> list[Line]:
         timer = threading.Timer(launch.START_SECONDS * MAX_STRETCH, kill_tree, [server.pid])
         timer.start()
         try:
-            for message in messages:
+            for planned in messages:
+                message = planned(lines[-1].message or {}) if callable(planned) else planned
                 lines.append(Line(True, json.dumps(message)))
                 print(lines[-1].text, file=server.stdin, flush=True)
                 while "id" in message and not _is_reply(lines[-1]):

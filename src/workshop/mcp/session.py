@@ -5,14 +5,15 @@ import shutil
 import sys
 import sysconfig
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import anyio
-from mcp import ClientSession, McpError, StdioServerParameters, stdio_client
+from mcp import ClientSession, McpError, StdioServerParameters, stdio_client, types
 from mcp.types import CONNECTION_CLOSED, CallToolResult, ListToolsResult, TextContent
 
+from workshop import patches
 from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError, describe
 from workshop.processes import launch
@@ -82,7 +83,7 @@ class PersistentSession:
         with remote_call(name, "MCP", arguments) as span:
             meta = kwargs["meta"] = {**(kwargs.get("meta") or {}), **spans.outgoing()} or None
             try:
-                result = await self.request(lambda mcp: mcp.call_tool(name, arguments, **kwargs))
+                result = await self.request(lambda mcp: _call(mcp, name, arguments, **kwargs))
             except WorkshopError as error:
                 # As a result, the model can tell its user; an exception would end the whole run.
                 text = TextContent(type="text", text=f"Error: {error}")
@@ -204,6 +205,18 @@ class PersistentSession:
             reason += ". Does the address end in /mcp?" * ("Session terminated" in reason)
             reason += ". It needs a valid token in its headers." * ("401 Unauthorized" in reason)
         return WorkshopError(f"The MCP server {self.name!r} {what}{reason}")
+
+
+async def _call(session: ClientSession, *args: Any, **kwargs: Any) -> CallToolResult:
+    """Call a tool. If the caller is cancelled, tell the server to stop."""
+    params = types.CancelledNotificationParams(requestId=patches.next_request_id(session))
+    try:
+        return await session.call_tool(*args, **kwargs)
+    except asyncio.CancelledError:
+        cancelled = types.ClientNotification(types.CancelledNotification(params=params))
+        with suppress(anyio.ClosedResourceError, anyio.BrokenResourceError), anyio.move_on_after(1):
+            await session.send_notification(cancelled)
+        raise
 
 
 def _find_program(name: str) -> str:

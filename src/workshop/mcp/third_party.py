@@ -6,7 +6,6 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable
-from datetime import timedelta
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -25,7 +24,7 @@ MAX_RESULT_CHARACTERS = 20_000
 MAX_TOOLS = 128
 """The most that OpenAI accepts in one request."""
 
-CALL_TIMEOUT = timedelta(minutes=5)
+CALL_SECONDS = 300
 
 _LEFT_OUT = "Left out:"
 
@@ -43,9 +42,10 @@ class ServerTool(BaseTool):
     # Not a StructuredTool, which would take an argument named `config` for its own.
     async def _arun(self, /, **arguments: Any) -> str:
         try:
-            result = await self.session.call_tool(
-                self.original_name, arguments, read_timeout_seconds=CALL_TIMEOUT
-            )
+            async with asyncio.timeout(CALL_SECONDS):
+                result = await self.session.call_tool(self.original_name, arguments)
+        except TimeoutError:
+            raise ToolException(f"Error: No result after {CALL_SECONDS} seconds.") from None
         except (McpError, RuntimeError, ValueError) as error:  # refused, or a malformed result
             raise ToolException(_cut(f"Error: {error}")) from error
         text = result_text(result)

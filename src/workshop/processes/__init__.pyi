@@ -7,6 +7,8 @@ from .ports import LOOPBACK as LOOPBACK
 from .ports import available_port as available_port
 from .ports import browser_url as browser_url
 from .ports import listen as listen
+from .programs import run_program as run_program
+from .programs import start_program as start_program
 from .servers import Server as Server
 from .servers import keep_running as keep_running
 from .servers import spawn as spawn

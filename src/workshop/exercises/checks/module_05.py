@@ -7,6 +7,7 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from mcp import McpError
 from mcp.types import CallToolResult, ImageContent, TextContent
 
+from workshop.exercises.checks import module_05_further  # noqa: F401 (registers its checks)
 from workshop.exercises.checks.kit import Wrong, checks, require, require_equal, require_type
 from workshop.exercises.checks.probes import (
     SCRIPT_SECONDS,

@@ -192,3 +192,57 @@ def _asker(questions: list[str], ending: str, heard: list[str]) -> SimpleNamespa
         return Answer(ending, "The end.", "t1", "c1")
 
     return SimpleNamespace(ask=ask)
+
+
+@checks(
+    "tokens_by_agent",
+    nudge="Make a dictionary of the spans by id first, so that you can go from a span to its parent.",
+    approach='For each span of kind "LLM", follow parent_id in a while loop until the kind is '
+    '"AGENT". Add the tokens to the total under that span\'s name.',
+)
+def tokens_by_agent(attempt: Callable[..., Any]) -> None:
+    spans = [
+        {
+            "context": {"span_id": own},
+            "parent_id": parent,
+            "span_kind": kind,
+            "name": name,
+            "attributes": {"llm.token_count.total": tokens} if tokens else {},
+        }
+        for own, parent, kind, name, tokens in [
+            ("f", "e", "LLM", "model", 5),
+            ("b", "a", "LLM", "model", 100),
+            ("a", None, "AGENT", "lead", 0),
+            ("c", "a", "LLM", "model", 200),
+            ("d", "a", "AGENT", "helper", 0),
+            ("e", "d", "TOOL", "summarise", 0),
+        ]
+    ]
+    totals = attempt(spans)
+    require_type(totals, dict, "a dictionary")
+    require_equal(
+        sorted(totals),
+        ["helper", "lead"],
+        "Go up from each LLM span to the nearest AGENT. The names:",
+    )
+    require_equal(totals, {"lead": 300, "helper": 5}, "Add up all of an agent's own model calls.")
+
+
+@checks(
+    "versions_of",
+    nudge='A "protocolVersion" can be on the card itself, and in each of its "supportedInterfaces".',
+    approach="Collect them from both places, using .get for a key that may be missing. Shorten each "
+    'with ".".join(version.split(".")[:2]), and return sorted(set(...)).',
+)
+def versions_of(attempt: Callable[..., Any]) -> None:
+    new, old = {"protocolVersion": "1.0"}, {"protocolVersion": "0.3"}
+    for card, expected, advice in [
+        ({"supportedInterfaces": [new]}, ["1.0"], "A 1.0 card has only the list."),
+        (old, ["0.3"], "A 0.3 card has its version at the top, and no list."),
+        ({"protocolVersion": "0.3.0"}, ["0.3"], "Drop a version's third number."),
+        ({**old, "supportedInterfaces": [new, old]}, ["0.3", "1.0"], "Give each once, sorted."),
+    ]:
+        try:
+            require_equal(attempt(card), expected, advice)
+        except KeyError as error:
+            raise Wrong(f"{advice} So it has no {error}: use .get.") from None

@@ -29,10 +29,11 @@ def scratch_settings() -> Iterator[dict[str, str]]:
 
 @asynccontextmanager
 async def mcp_server(
-    script: Path, env: dict[str, str] | None = None
+    script: Path, env: dict[str, str] | None = None, **callbacks: Any
 ) -> AsyncIterator[PersistentSession]:
     with scratch_settings() as scratch:
-        session = PersistentSession(script.name, {**stdio(script), "env": env or scratch})
+        connection = {**stdio(script), "env": env or scratch, "session_kwargs": callbacks}
+        session = PersistentSession(script.name, connection)
         try:
             await session.open()
             yield session

@@ -1,4 +1,5 @@
-// An agent on the official JavaScript SDK. It prints its address, and answers in two chunks.
+// An agent on the official JavaScript SDK, with no model: node crier.js
+// It listens on PORT, or on any free port, and delivers its answer in two chunks.
 import { AgentCard, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent } from "@a2a-js/sdk";
 import { AgentEvent, DefaultRequestHandler, InMemoryTaskStore } from "@a2a-js/sdk/server";
 import { UserBuilder, agentCardHandler, jsonRpcHandler } from "@a2a-js/sdk/server/express";
@@ -20,7 +21,7 @@ const executor = {
 };
 
 const app = express();
-const server = app.listen(0, "127.0.0.1", () => {
+const server = app.listen(Number(process.env.PORT ?? 0), "127.0.0.1", () => {
   const url = `http://127.0.0.1:${server.address().port}`;
   const card = AgentCard.fromJSON({
     name: "Town Crier",

@@ -1,0 +1,204 @@
+import asyncio
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import httpx
+from mcp.types import ElicitResult
+
+from workshop.exercises.checks.kit import Wrong, checks, require, require_equal
+from workshop.exercises.checks.probes import SCRIPT_SECONDS, answered, mcp_server, use_tool
+from workshop.processes.loading import load_script
+
+
+@checks(
+    "booking_server.py",
+    nudge="book_table shows how to ask. Here there are two ways to say no: the action, and `sure`.",
+    approach='answer = await ctx.elicit(f"Drop the booking at {time}?", Confirmation). If its action '
+    'is not "accept", or answer.data.sure is false, return a sentence. Otherwise bookings.remove(time).',
+    seconds=SCRIPT_SECONDS,
+)
+async def booking_server(script: Path) -> None:
+    replies = [ElicitResult(action="accept", content={"people": 2})]
+    questions: list[str] = []
+
+    async def person(_context: Any, question: Any) -> ElicitResult:
+        questions.append(question.message)
+        return replies[-1]
+
+    async with mcp_server(script, elicitation_callback=person) as session:
+        await use_tool(session, "book_table", "18:30")
+        for reply, user, stays in [
+            (ElicitResult(action="decline"), "declined", True),
+            (ElicitResult(action="cancel"), "closed the form", True),
+            (ElicitResult(action="accept", content={"sure": False}), "sent sure=False", True),
+            (ElicitResult(action="accept", content={"sure": True}), "confirmed", False),
+        ]:
+            replies.append(reply)
+            questions.clear()
+            text, failed = await use_tool(session, "drop_booking", "18:30")
+            require(
+                not failed,
+                f"When the user {user}, the tool failed. Check answer.action before you read "
+                f"answer.data, and return a string. {text:.300}",
+            )
+            require(questions, "The user was never asked. Await ctx.elicit before you act.")
+            require("18:30" in questions[0], "Name the time, so the user knows what they confirm.")
+            booked = "18:30" in (await use_tool(session, "list_bookings"))[0]
+            outcome = "is still there" if booked else "was dropped"
+            require(booked == stays, f"The user {user}, but the booking {outcome}.")
+
+
+@checks(
+    "packing_server.py",
+    nudge="Count the crates as you take them. Both the report and the undoing need that number.",
+    approach="Inside try, loop: await take_crate(), add 1 to taken, await ctx.report_progress(taken, "
+    "crates). Under except asyncio.CancelledError, call put_back(taken), then raise.",
+    seconds=SCRIPT_SECONDS,
+)
+async def packing_server(script: Path) -> None:
+    reports: list[tuple[float, float | None]] = []
+    reported = asyncio.Event()
+    loop = asyncio.get_running_loop()
+
+    async def note(done: float, total: float | None, _message: str | None) -> None:
+        reports.append((done, total))
+        if total != 3 and done >= 2:
+            loop.call_soon_threadsafe(reported.set)
+
+    async with mcp_server(script) as session:
+
+        async def pack(crates: int) -> Any:
+            return await session.call_tool("pack", {"crates": crates}, progress_callback=note)
+
+        result = await answered(pack(3), "pack(3)")
+        require(not result.isError, f"pack(3) failed: {result.content[0].text:.300}")
+        left, _ = await use_tool(session, "in_stock")
+        require_equal(left, "997", "Await take_crate once for each crate. After 3, in stock:")
+        require_equal(
+            [report for report in reports if report[0]],
+            [(1, 3), (2, 3), (3, 3)],
+            "After each crate, await ctx.report_progress with the count so far and the total.",
+        )
+        packing = asyncio.ensure_future(pack(400))
+        try:
+            await answered(reported.wait(), "pack(400), which should report its progress,")
+        finally:
+            packing.cancel()
+            await asyncio.wait([packing])
+        left, _ = await use_tool(session, "in_stock")
+        require_equal(
+            left, "997", "When an order is cancelled, put back just the crates taken. In stock:"
+        )
+
+
+@checks(
+    "oauth_server.py",
+    nudge="One call of jwt.decode does every check. Catch the exception that it raises.",
+    approach='In try, return jwt.decode(token, key, algorithms=["EdDSA"], issuer=issuer, '
+    "audience=audience). Under except jwt.InvalidTokenError, return None.",
+    seconds=30,
+)
+def oauth_server(script: Path) -> None:
+    import jwt
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+    private, strangers = Ed25519PrivateKey.generate(), Ed25519PrivateKey.generate()
+    key = jwt.PyJWK(jwt.algorithms.OKPAlgorithm.to_jwk(private.public_key(), as_dict=True))
+    issuer, audience = "https://auth.example/", "https://orders.example/mcp"
+    good = {"iss": issuer, "aud": audience, "sub": "ada", "exp": int(time.time()) + 600}
+
+    def signed(signer: Ed25519PrivateKey = private, **changes: Any) -> str:
+        return jwt.encode({**good, **changes}, signer, "EdDSA")
+
+    read_token = load_script(script).read_token
+    require_equal(
+        read_token(signed(), key, issuer, audience),
+        good,
+        "For a good token, return its claims. Did jwt.decode get the issuer and the audience?",
+    )
+    for token, fault in [
+        (signed(strangers), "was signed with somebody else's key"),
+        (signed(iss="https://other.example/"), "came from another issuer"),
+        (signed(aud="https://other.example/mcp"), "was meant for another server"),
+        (signed(exp=int(time.time()) - 600), "had expired"),
+        ("nonsense", "was not a JWT at all"),
+    ]:
+        try:
+            claims = read_token(token, key, issuer, audience)
+        except jwt.InvalidTokenError:
+            raise Wrong(
+                f"A token {fault}, and read_token raised. Catch jwt.InvalidTokenError and return None."
+            ) from None
+        require(claims is None, f"read_token accepted a token that {fault}.")
+
+
+@checks(
+    "find_issuer",
+    nudge="Two requests: a POST to the server, then a GET of the address in its refusal.",
+    approach="response = await http.post(url). Unless its status_code is 401, return None. Take the "
+    'address from response.headers["WWW-Authenticate"], fetch it, and return '
+    '["authorization_servers"][0] of its JSON.',
+)
+async def find_issuer(attempt: Callable[..., Any]) -> None:
+    def respond(request: httpx.Request) -> httpx.Response:
+        if request.url == "https://shop.example/about-tokens":
+            issuers = ["https://first.example/", "https://second.example/"]
+            return httpx.Response(200, json={"authorization_servers": issuers})
+        if request.url == "https://shop.example/mcp":
+            challenge = 'Bearer resource_metadata="https://shop.example/about-tokens", scope="a"'
+            return httpx.Response(401, headers={"WWW-Authenticate": challenge})
+        require(
+            request.url == "https://open.example/mcp",
+            f"Nothing is at {request.url}. Take the document's address from the header.",
+        )
+        return httpx.Response(406)
+
+    async with httpx.AsyncClient(transport=httpx.MockTransport(respond)) as http:
+        found = await attempt(http, "https://shop.example/mcp")
+        require_equal(found, "https://first.example/", "Return the first authorization server.")
+        try:
+            found = await attempt(http, "https://open.example/mcp")
+        except KeyError:
+            raise Wrong(
+                "A server that needs no token sends no such header. Check for 401."
+            ) from None
+        require_equal(found, None, "For a server that does not answer with 401:")
+
+
+@checks(
+    "stock_server.py",
+    nudge="The schema is made from the type hints, so each row of the table goes in a signature or "
+    "a decorator.",
+    approach='Give both tools warehouse: Literal["north", "south"], and restock also amount: '
+    "Annotated[int, Field(ge=1)]. Put the annotations in the decorator of crates_in only.",
+    seconds=SCRIPT_SECONDS,
+)
+async def stock_server(script: Path) -> None:
+    async with mcp_server(script) as session:
+        for tool, values, expected in [
+            ("crates_in", ("north",), "40"),
+            ("restock", ("south", 5), "63"),
+            ("crates_in", ("south",), "63"),
+        ]:
+            text, _ = await use_tool(session, tool, *values)
+            called = f"{tool}({', '.join(map(repr, values))})"
+            require_equal(text, expected, f"For {called}, after the calls before it:")
+        tools = {tool.name: tool for tool in (await session.list_tools()).tools}
+        for name in ("crates_in", "restock"):
+            schema = str(tools[name].inputSchema)
+            require(
+                "'enum'" in schema and "'south'" in schema,
+                f"The schema of {name} does not list the warehouses. Use Literal.",
+            )
+            hints = tools[name].annotations
+            require(
+                bool(hints and hints.readOnlyHint) == (name == "crates_in"),
+                "Set readOnlyHint on crates_in, and not on restock, which changes the stock.",
+            )
+        amount = [*tools["restock"].inputSchema["properties"].values()][1]
+        require(
+            amount.get("minimum") == 1 or amount.get("exclusiveMinimum") == 0,
+            "The schema of restock does not give the smallest amount. Use Field(ge=1).",
+        )
