@@ -38,14 +38,6 @@ def test_error_handling():
 
 
 @mcp.tool()
-async def test_tool_with_logging(ctx: Context):
-    """Logs three times."""
-    for step in ("execution started", "processing data", "execution completed"):
-        await ctx.info(f"Tool {step}")
-    return "Logged."
-
-
-@mcp.tool()
 async def test_tool_with_progress(ctx: Context):
     """Reports three times."""
     for done in (0, 50, 100):

@@ -16,6 +16,7 @@ HERE = Path(__file__).parent
 SUITE = ["node", HERE / "node_modules/@modelcontextprotocol/conformance/dist/index.js", "server"]
 NOT_OFFERED = {
     "logging-set-level",
+    "tools-call-with-logging",  # it begins by setting the log level
     "completion-complete",
     "resources-subscribe",
     "resources-unsubscribe",
