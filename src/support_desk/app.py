@@ -15,14 +15,17 @@ from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.routing import Mount
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from support_desk import web
-from support_desk.front_desk import build_front_desk
+from support_desk.a2a_server import a2a_app
+from support_desk.front_desk import SERVICE, build_front_desk
+from support_desk.front_desk_a2a import FrontDeskExecutor, as_sample_customer
 from support_desk.mcp_server import DeskServer
 from support_desk.resources import Resources, SetupError, open_resources
 from support_desk.settings import Settings
-from support_desk.shop.team import SPECIALISTS, Specialist
-from support_desk.specialist import a2a_app
+from support_desk.shop.team import SPECIALISTS, TITLE, Specialist
+from support_desk.specialist import SpecialistExecutor
 from support_desk.tokens import require_token
 from support_desk.worker import work
 
@@ -50,9 +53,13 @@ async def running(
             servers.append(mcp := DeskServer(specialist.server, desk))
             specialist.add_tools(mcp, desk.db)
             tools = require_token(mcp.streamable_http_app(), desk.secret, specialist.server)
-            agent, handler = a2a_app(desk, specialist)
-            stack.push_async_callback(handler.aclose)
+            executor = SpecialistExecutor(desk, specialist)
+            agent = a2a_app(desk, specialist.agent, specialist.description, executor, stack)
             mounts += [Mount(f"/{specialist.server}", tools), Mount(f"/{specialist.agent}", agent)]
+        front = a2a_app(desk, SERVICE, f"Support for {TITLE}.", FrontDeskExecutor(desk.db), stack)
+        mounts.append(
+            Mount(f"/{SERVICE}", as_sample_customer(front, desk) if settings.demo else front)
+        )
 
         @contextlib.asynccontextmanager
         async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -66,7 +73,7 @@ async def running(
             exception_handlers={ValidationError: web.bad_request},
             lifespan=lifespan,
         )
-        limited = RequestBodyLimitMiddleware(app, MAX_REQUEST_BYTES)
+        limited = RequestBodyLimitMiddleware(_slash_optional(app, mounts), MAX_REQUEST_BYTES)
         options: Any = {"timeout_graceful_shutdown": 1, "timeout_keep_alive": 60, "ws": "none"}
         server = _Server(uvicorn.Config(limited, log_config=None, **options))
         serving = asyncio.create_task(server.serve([listener]))
@@ -81,6 +88,17 @@ async def running(
                 await worker
             server.should_exit = True
             await serving
+
+
+def _slash_optional(app: ASGIApp, mounts: list[Mount]) -> ASGIApp:
+    """Starlette finds a mounted service only by an address that ends with a slash."""
+
+    async def routed(scope: Scope, receive: Receive, send: Send) -> None:
+        if any(scope.get("path") == mount.path for mount in mounts):
+            scope["path"] += "/"
+        await app(scope, receive, send)
+
+    return routed
 
 
 def _listen(settings: Settings) -> socket.socket:

@@ -33,7 +33,11 @@ def signed(secret: str, customer: str, request: dict, decision: dict) -> dict:
     """The decision as it travels to the specialist."""
     if not decision["approved"]:
         return {"id": request["id"], "approved": False}
-    call = {"id": request["id"], "tool": request["tool"], "args": decision["args"] or request["args"]}
+    call = {
+        "id": request["id"],
+        "tool": request["tool"],
+        "args": decision["args"] or request["args"],
+    }
     token = sign_token(secret, AUDIENCE, customer, VALID_SECONDS, **call)
     return {**call, "approved": True, "token": token}
 

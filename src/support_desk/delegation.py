@@ -13,11 +13,11 @@ from langchain_core.tools import BaseTool, tool
 from langgraph.func import task
 from langgraph.runtime import get_runtime
 
+from support_desk.a2a_server import agent_card
 from support_desk.approval import ask_staff
 from support_desk.middleware import Customer
 from support_desk.resources import Resources
 from support_desk.shop.team import Specialist
-from support_desk.specialist import agent_card
 from support_desk.tokens import sign_token
 
 
@@ -60,7 +60,8 @@ async def send_message(
     """Start a task, or reply to one, and wait until it pauses or ends."""
     async with desk.http(sign_token(desk.secret, specialist.agent, customer)) as http:
         config = ClientConfig(streaming=False, httpx_client=http)
-        client = await create_client(agent_card(desk, specialist), config)
+        card = agent_card(desk, specialist.agent, specialist.description)
+        client = await create_client(card, config)
         if task_id:  # before a crash, this reply may have been sent already
             earlier = await client.get_task(GetTaskRequest(id=task_id))
             if earlier.status.state in TERMINAL_TASK_STATES:

@@ -47,7 +47,9 @@ def claim(db: Database, worker: str, seconds: float) -> Row | None:
     now = time.time()
     for row in db.run(f"SELECT id FROM turns WHERE {free} AND {first} ORDER BY created", now=now):
         # The condition is repeated, so that of two replicas which saw this row only one gets it.
-        sql = f"UPDATE turns SET worker = :w, lease_until = :t WHERE id = :id AND {free} RETURNING *"
+        sql = (
+            f"UPDATE turns SET worker = :w, lease_until = :t WHERE id = :id AND {free} RETURNING *"
+        )
         if won := db.run(sql, id=row["id"], w=worker, t=now + seconds, now=now):
             return won[0]
     return None
@@ -63,11 +65,15 @@ def update(db: Database, turn: Row, **columns: object) -> bool:
 def add_approval(db: Database, turn: Row, request: dict) -> None:
     sql = """INSERT INTO approvals (id, turn, customer, request)
     VALUES (:id, :turn, :who, :request) ON CONFLICT DO NOTHING"""
-    db.run(sql, id=request["id"], turn=turn["id"], who=turn["customer"], request=json.dumps(request))
+    db.run(
+        sql, id=request["id"], turn=turn["id"], who=turn["customer"], request=json.dumps(request)
+    )
 
 
 def open_approvals(db: Database) -> list[Row]:
-    rows = db.run("SELECT turn, customer, request FROM approvals WHERE decision IS NULL ORDER BY id")
+    rows = db.run(
+        "SELECT turn, customer, request FROM approvals WHERE decision IS NULL ORDER BY id"
+    )
     return [json.loads(row.pop("request")) | row for row in rows]
 
 

@@ -38,7 +38,9 @@ def standard_middleware(tracer: Tracer, service: str) -> list[Any]:
         with tracing.span(tracer, service, "chat", request.messages[-1].text) as span:
             response = await handler(request)
             reply = response.result[-1]
-            span.set_attribute("gen_ai.response.model", reply.response_metadata.get("model_name", ""))
+            span.set_attribute(
+                "gen_ai.response.model", reply.response_metadata.get("model_name", "")
+            )
             calls = [f"{call['name']}({call['args']})" for call in reply.tool_calls]
             tracing.set_output(", ".join(calls) or reply.text)
             return response

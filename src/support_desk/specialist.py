@@ -4,23 +4,18 @@ import json
 from itertools import takewhile
 from typing import Any
 
-from a2a.helpers import new_task_from_user_message, new_text_part
-from a2a.server.agent_execution import AgentExecutor, RequestContext
-from a2a.server.events import EventQueue
-from a2a.server.request_handlers import DefaultRequestHandler
-from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
+from a2a.helpers import new_text_part
+from a2a.server.agent_execution import RequestContext
 from a2a.server.tasks import TaskUpdater
-from a2a.types import AgentCapabilities, AgentCard, AgentInterface, AgentSkill
 from langchain.agents import create_agent
-from starlette.routing import Mount, Router
 
 from support_desk import tracing
+from support_desk.a2a_server import TaskExecutor
 from support_desk.approval import resume_with
 from support_desk.mcp_client import load_tools
 from support_desk.middleware import Customer, reason, standard_middleware
 from support_desk.resources import Resources
 from support_desk.shop.team import Specialist
-from support_desk.tokens import require_token
 
 
 async def task_input(agent: Any, config: dict, text: str, is_reply: bool) -> Any:
@@ -52,21 +47,13 @@ def final_text(messages: list) -> str:
     return "\n".join(message.text for message in reversed(results or messages[-1:]))
 
 
-class SpecialistExecutor(AgentExecutor):
+class SpecialistExecutor(TaskExecutor):
     def __init__(self, desk: Resources, specialist: Specialist) -> None:
         self.desk, self.specialist = desk, specialist
         self.agent: Any = None
 
-    async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
-        assert context.message and context.task_id and context.context_id
-        if not context.current_task:
-            await event_queue.enqueue_event(new_task_from_user_message(context.message))
-        task = TaskUpdater(event_queue, context.task_id, context.context_id)
-        await task.start_work()
+    async def work_on(self, task: TaskUpdater, context: RequestContext) -> None:
         await report_outcome(task, self._run(context))
-
-    async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
-        await TaskUpdater(event_queue, context.task_id or "", context.context_id or "").cancel()
 
     async def _run(self, context: RequestContext) -> dict:
         desk, name, call = self.desk, self.specialist.agent, context.call_context
@@ -90,31 +77,3 @@ class SpecialistExecutor(AgentExecutor):
             context_schema=Customer,
             checkpointer=self.desk.checkpointer,
         ).with_config(recursion_limit=40)
-
-
-def agent_card(desk: Resources, specialist: Specialist) -> AgentCard:
-    name, about, url = specialist.name, specialist.description, desk.url_of(specialist.agent)
-    bearer: Any = {"bearer": {"http_auth_security_scheme": {"scheme": "bearer"}}}
-    return AgentCard(
-        name=name,
-        description=about,
-        version="1.0.0",
-        supported_interfaces=[
-            AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
-        ],
-        capabilities=AgentCapabilities(streaming=False),
-        security_schemes=bearer,
-        security_requirements=[{"schemes": {"bearer": {}}}],
-        default_input_modes=["text/plain"],
-        default_output_modes=["text/plain"],
-        skills=[AgentSkill(id=name, name=name, description=about, tags=[name])],
-    )
-
-
-def a2a_app(desk: Resources, specialist: Specialist) -> tuple[Router, DefaultRequestHandler]:
-    """The card is public. All else needs a customer's token."""
-    card, executor = agent_card(desk, specialist), SpecialistExecutor(desk, specialist)
-    # A task that waits for staff is dropped from memory, and read from the store when they reply.
-    handler = DefaultRequestHandler(executor, desk.tasks, card, interrupted_task_timeout=60)
-    rpc = require_token(Router(create_jsonrpc_routes(handler, "/")), desk.secret, specialist.agent)
-    return Router([*create_agent_card_routes(card), Mount("", rpc)]), handler

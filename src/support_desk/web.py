@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, Router
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
 
 from support_desk import inbox
 from support_desk.memory import forget_facts, recall_facts
@@ -20,7 +21,8 @@ from support_desk.tokens import require_token, sign_token
 
 STATIC = Path(__file__).with_name("static")
 # Nothing loads from elsewhere, so an image in a model's Markdown cannot carry data out.
-POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'"
+POLICY = "default-src 'self' data:; style-src 'self' 'unsafe-inline'; script-src 'self'"
+PAGE_HEADERS = {"Content-Security-Policy": POLICY, "X-Frame-Options": "DENY"}
 
 
 class NewMessage(BaseModel):
@@ -41,6 +43,11 @@ def bad_request(request: Request, error: Exception) -> Response:
     assert isinstance(error, ValidationError)
     first = error.errors()[0]
     return JSONResponse({"error": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 400)
+
+
+def loopback_only(app: ASGIApp) -> ASGIApp:
+    """Without this Host check, any website could point its own name here and use the demo."""
+    return TrustedHostMiddleware(app, ["127.0.0.1", "localhost"])
 
 
 async def reset(desk: Resources) -> None:
@@ -95,7 +102,7 @@ def routes(desk: Resources, specialists: Sequence[Specialist]) -> list[BaseRoute
         return JSONResponse(session, headers={"Cache-Control": "no-store"})
 
     async def page(request: Request) -> Response:
-        return FileResponse(STATIC / "index.html", headers={"Content-Security-Policy": POLICY})
+        return FileResponse(STATIC / "index.html", headers=PAGE_HEADERS)
 
     customer_api = [Route("/", chat, methods=["GET", "POST"])]
     staff_api = [Route("/", overview), Route("/approvals/{id}", decide, methods=["POST"])]
@@ -107,8 +114,7 @@ def routes(desk: Resources, specialists: Sequence[Specialist]) -> list[BaseRoute
             Route("/api/demo", demo_sign_in),
             Mount("/static", StaticFiles(directory=STATIC)),
         ]
-        # Without the Host check, any website could point its own name here and sign in.
-        demo = [Mount("", TrustedHostMiddleware(Router(public), ["127.0.0.1", "localhost"]))]
+        demo = [Mount("", loopback_only(Router(public)))]
     return [
         Route("/health", lambda request: JSONResponse({"ok": bool(db.run("SELECT 1"))})),
         Mount("/api/chat", require_token(Router(customer_api), desk.secret, "chat")),

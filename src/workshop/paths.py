@@ -12,6 +12,8 @@ INSTALLED = (_PACKAGE / "solutions").is_dir()
 SOLUTIONS = _PACKAGE / "solutions" if INSTALLED else _PACKAGE.parents[1] / "solutions"
 CAPSTONES = SOLUTIONS.parent / "capstones"
 """Only a clone has this folder."""
+PROJECT_TEMPLATE = SOLUTIONS.parent / "template"
+"""What `workshop new` puts around the support desk's package."""
 ENV_EXAMPLE = _PACKAGE / "env.example" if INSTALLED else SOLUTIONS.parent / ".env.example"
 
 # How a process tells its children which course folder, and which learner's scripts, to use.

@@ -17,7 +17,9 @@ REFUND_DAYS = 30
 def pay_once(db: Database, approval: str, order: int, cents: int) -> None:
     """Record the refund and add it to the order, unless this approval has been paid already."""
     with db.transaction() as run:
-        sql = "INSERT INTO refunds VALUES (:approval, :id, :cents) ON CONFLICT DO NOTHING RETURNING 1"
+        sql = (
+            "INSERT INTO refunds VALUES (:approval, :id, :cents) ON CONFLICT DO NOTHING RETURNING 1"
+        )
         if not run(sql, approval=approval, id=order, cents=cents):
             return
         # One statement checks and changes, so that no other refund can come between the two.

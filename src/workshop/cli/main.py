@@ -7,10 +7,12 @@ from workshop.cli import (
     build,
     check,
     demo,
+    desk,
     doctor,
     evaluate,
     hint,
     init,
+    new,
     reset,
     serve,
     site,
@@ -36,11 +38,13 @@ for command in (
     update.update,
     doctor.doctor,
     init.init,
+    new.new,
     build.build,
     site.site,
 ):
     app.command()(command)
 app.command("eval")(evaluate.evaluate)
+app.add_typer(desk.app, name="desk")
 
 
 def main() -> None:
