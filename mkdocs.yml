@@ -51,4 +51,4 @@ nav:
   - Home: index.md
   - Help: [install.md, troubleshooting.md, cheat-sheet.md, glossary.md]
   - Teaching: [instructors.md, slides/index.md]
-  - Reference: [commands.md, models.md, practice-model.md, protocols.md, tracing.md, system.md, authoring.md, testing.md]
+  - Reference: [commands.md, models.md, practice-model.md, protocols.md, support-desk.md, tracing.md, system.md, authoring.md, testing.md]

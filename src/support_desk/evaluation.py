@@ -1,21 +1,18 @@
 """Scores the desk by what each conversation changed in the database, and never by its wording."""
 
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from math import comb
-from pathlib import Path
 
 from langchain_core.language_models import BaseChatModel
 
-from support_desk.app import running
 from support_desk.client import Client
 from support_desk.memory import recall_facts
 from support_desk.resources import Resources
-from support_desk.settings import Settings
 from support_desk.shop import data
 from support_desk.shop.scenarios import Scenario
+from support_desk.testing import sample_desk
 from support_desk.web import reset
 
 
@@ -59,11 +56,10 @@ async def evaluate(
     model: BaseChatModel, scenarios: Sequence[Scenario], trials: int = 1
 ) -> AsyncIterator[dict]:
     """Yields each result as it is ready. It uses a database of its own, and never yours."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        async with running(model, Settings(data=Path(folder))) as desk:
-            for trial in range(1, trials + 1):
-                for scenario in scenarios:
-                    yield {"trial": trial, **await run_scenario(desk, scenario)}
+    async with sample_desk(model) as desk:
+        for trial in range(1, trials + 1):
+            for scenario in scenarios:
+                yield {"trial": trial, **await run_scenario(desk, scenario)}
 
 
 def summarize(results: list[dict]) -> dict:

@@ -40,9 +40,6 @@ async def load_tools(desk: Resources, server: str, customer: str) -> list[BaseTo
 
 
 def _as_tool(desk: Resources, server: str, tool: Tool) -> BaseTool:
-    # A task's result is saved, so a graph that resumes does not make the call again.
-    # A retry is safe, because a write runs at most once for its approval.
-    @task(retry_policy=RetryPolicy(max_attempts=5, retry_on=Exception))
     async def call(args: dict, approval: str) -> dict:
         customer = get_runtime(Customer).context.id
         async with session_for(desk, server, customer, approval) as session:
@@ -52,8 +49,12 @@ def _as_tool(desk: Resources, server: str, tool: Tool) -> BaseTool:
             text = "Error: " + re.sub(r"^Error executing tool \w+: ", "", text)
         return {"text": text, "request": (result.structuredContent or {}).get("approval_request")}
 
+    # A task's result is saved, so a graph that resumes does not make the call again.
+    # A retry is safe, because a write runs at most once for its approval.
+    as_task: Any = task(retry_policy=RetryPolicy(max_attempts=5, retry_on=Exception))
+
     async def run(**args: Any) -> str:
-        return await call_with_approval(call, args)
+        return await call_with_approval(as_task(call), args)
 
     # return_direct makes the result the specialist's answer. That saves a model call, and leaves
     # no model to misquote an amount. Drop it for a specialist that must chain several tools.

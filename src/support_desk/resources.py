@@ -122,7 +122,7 @@ def _create_tables(db: Database) -> str:
     """Create and fill them on the first start. Returns the secret that signs every token."""
     db.run("CREATE TABLE IF NOT EXISTS desk (format INTEGER, secret TEXT)")
     if not db.run("SELECT 1 FROM desk"):
-        for statement in [*inbox.TABLES, *tracing.TABLES, *data.TABLES]:
+        for statement in [*inbox.TABLES, *tracing.TABLES]:
             db.run(statement)
         data.reset(db)
         db.run("INSERT INTO desk VALUES (:f, :s)", f=FORMAT, s=secrets.token_urlsafe(32))

@@ -1,11 +1,30 @@
-"""A fake model, so that tests need no key and can make the model misbehave on demand."""
+"""For tests: a desk to throw away, and a fake model that needs no key and misbehaves on demand."""
 
+import tempfile
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
+
+from support_desk.app import running
+from support_desk.resources import Resources
+from support_desk.settings import Settings
+from support_desk.shop.team import SPECIALISTS, Specialist
+
+
+@asynccontextmanager
+async def sample_desk(
+    model: BaseChatModel, specialists: Sequence[Specialist] = SPECIALISTS
+) -> AsyncIterator[Resources]:
+    """The whole desk on a free port, with sample data that is deleted when the block ends."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        async with running(model, Settings(data=Path(folder)), specialists) as desk:
+            yield desk
 
 
 class FakeModel(BaseChatModel):

@@ -3,8 +3,17 @@ import shutil
 import subprocess
 import sys
 
+import httpx
 import pytest
+from a2a.server.request_handlers import DefaultRequestHandler
+from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
+from a2a.server.tasks import InMemoryTaskStore
+from a2a.types import AgentCard, AgentInterface
 from langchain.agents import create_agent
+from langchain_core.tools import tool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import interrupt
+from starlette.applications import Starlette
 from support.processes import eventually, free_port, running
 from support.provider import provider
 
@@ -35,3 +44,31 @@ async def test_the_starters_guard_refuses_only_a_repeat():
     run = await create_agent(model, [double], middleware=[guard]).ainvoke({"messages": ["Go."]})
     results = [message.text[:5] for message in run["messages"] if message.type == "tool"]
     assert results == ["2", "4", "Error"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "result"),
+    [("green", "Ordered green."), ("", "Error: the specialist did not finish. No colour given.")],
+)
+async def test_the_starter_relays_a_question_and_a_failures_reason(monkeypatch, typed, result):
+    @tool
+    def order() -> str:
+        """Order a crate."""
+        if not (colour := interrupt("Which colour?")):
+            raise RuntimeError("No colour given.")
+        return f"Ordered {colour}."
+
+    asked, folder, url = [], SOLUTIONS / "07_orchestrator/starter", "http://127.0.0.1"
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setattr("builtins.input", lambda question: asked.append(question) or typed)
+    model = scripted([call("order"), lambda results: results[0]])
+    agent = create_agent(model, [order], checkpointer=InMemorySaver())
+    interface = AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
+    card = AgentCard(name="crates", description="Orders.", supported_interfaces=[interface])
+    executor = load_script(folder / "specialist.py").Executor(agent)
+    handler = DefaultRequestHandler(executor, InMemoryTaskStore(), card)
+    app = Starlette(routes=[*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")])
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as http:
+        delegate = await load_script(folder / "lead.py").tool_for(url, http)
+        assert await delegate.ainvoke({"task": "Order a crate."}) == result
+    assert asked == ["crates asks: Which colour? "]

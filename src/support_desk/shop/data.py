@@ -42,7 +42,10 @@ ORDERS = [
 
 
 def reset(db: Database) -> None:
+    """Create the tables if need be, and put the sample data in them."""
     with db.transaction() as run:
+        for statement in TABLES:
+            run(statement)
         for table in ("orders", "shipments", "refunds"):
             run(f"DELETE FROM {table}")
         for order, customer, item, total, refunded, days, place, note in ORDERS:

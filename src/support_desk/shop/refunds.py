@@ -13,19 +13,18 @@ from support_desk.shop.orders import own_order
 
 REFUND_DAYS = 30
 
+# Each checks and changes in one statement, so that no other refund can come between the two.
+RECORD = "INSERT INTO refunds VALUES (:approval, :id, :cents) ON CONFLICT DO NOTHING RETURNING 1"
+PAY = """UPDATE orders SET refunded = refunded + :cents
+WHERE id = :id AND refunded + :cents <= total RETURNING 1"""
+
 
 def pay_once(db: Database, approval: str, order: int, cents: int) -> None:
     """Record the refund and add it to the order, unless this approval has been paid already."""
     with db.transaction() as run:
-        sql = (
-            "INSERT INTO refunds VALUES (:approval, :id, :cents) ON CONFLICT DO NOTHING RETURNING 1"
-        )
-        if not run(sql, approval=approval, id=order, cents=cents):
+        if not run(RECORD, approval=approval, id=order, cents=cents):
             return
-        # One statement checks and changes, so that no other refund can come between the two.
-        sql = """UPDATE orders SET refunded = refunded + :cents
-        WHERE id = :id AND refunded + :cents <= total RETURNING 1"""
-        if not run(sql, id=order, cents=cents):
+        if not run(PAY, id=order, cents=cents):
             raise ValueError(f"That is more than is left to refund on order {order}.")
 
 

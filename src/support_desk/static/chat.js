@@ -6,7 +6,7 @@ const chat = document.createElement("deep-chat");
 
 export function startChat(send) {
   // With a font of our own, it does not fetch one from the web.
-  chat.style.cssText = "width:100%;height:100%;border:0;font:1.05rem system-ui,sans-serif";
+  chat.style.cssText = "display:block;width:100%;height:100%;border:0;font:1.05rem system-ui";
   chat.textInput = { placeholder: { text: "Write as the customer" }, characterLimit: 2000 };
   chat.messageStyles = {
     default: {
