@@ -6,8 +6,8 @@ import sys
 
 import httpx
 from a2a.client import A2ACardResolver, ClientConfig, create_client
-from a2a.helpers import get_stream_response_text, new_text_message
-from a2a.types import Role, SendMessageRequest
+from a2a.helpers import get_message_text, get_stream_response_text, new_text_message
+from a2a.types import Role, SendMessageRequest, TaskState
 from a2a.utils.errors import A2AError
 from guard import refuse_repeats
 from langchain.agents import create_agent
@@ -20,12 +20,22 @@ async def tool_for(url: str, http: httpx.AsyncClient) -> BaseTool:
 
     @tool("ask_" + re.sub(r"\W", "_", card.name, flags=re.ASCII), description=card.description)
     async def delegate(task: str) -> str:
-        request = SendMessageRequest(message=new_text_message(task, role=Role.ROLE_USER))
-        try:
-            texts = [get_stream_response_text(e) async for e in client.send_message(request)]
-        except A2AError as error:
-            return f"Error: {error}"
-        return "".join(texts) or "Error: the specialist gave no result."
+        message = new_text_message(task, role=Role.ROLE_USER)
+        while True:
+            try:
+                [reply] = [
+                    e async for e in client.send_message(SendMessageRequest(message=message))
+                ]
+            except A2AError as error:
+                return f"Error: {error}"
+            state, said = reply.task.status.state, get_message_text(reply.task.status.message)
+            if state != TaskState.TASK_STATE_INPUT_REQUIRED:
+                break
+            answer = input(f"{card.name} asks: {said} ")
+            message = new_text_message(answer, task_id=reply.task.id, role=Role.ROLE_USER)
+        if reply.HasField("task") and state != TaskState.TASK_STATE_COMPLETED:
+            return f"Error: the specialist did not finish. {said}"
+        return get_stream_response_text(reply) or "Error: the specialist gave no result."
 
     return delegate
 

@@ -18,6 +18,8 @@ from langchain.agents import create_agent
 from langchain_core.runnables import Runnable
 from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.tools import load_mcp_tools
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
 from starlette.applications import Starlette
 
 
@@ -26,10 +28,22 @@ class Executor(AgentExecutor):
         self.agent = agent
 
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
-        await event_queue.enqueue_event(new_task_from_user_message(context.message))
+        if not context.current_task:
+            await event_queue.enqueue_event(new_task_from_user_message(context.message))
         task = TaskUpdater(event_queue, context.task_id, context.context_id)
         await task.start_work()
-        result = await self.agent.ainvoke({"messages": [("user", context.get_user_input())]})
+        text, thread = context.get_user_input(), {"configurable": {"thread_id": context.task_id}}
+        try:
+            given = {"messages": [("user", text)]}
+            if context.current_task:  # this is the reply to the question that the task asked
+                waiting = (await self.agent.aget_state(thread)).interrupts
+                given = Command(resume={waiting[0].id: text})
+            result = await self.agent.ainvoke(given, thread)
+        except Exception as error:
+            return await task.failed(task.new_agent_message([new_text_part(str(error))]))
+        if questions := result.get("__interrupt__"):
+            question = new_text_part(str(questions[0].value))
+            return await task.requires_input(task.new_agent_message([question]))
         await task.add_artifact([new_text_part(result["messages"][-1].text)])
         await task.complete()
 
@@ -54,7 +68,8 @@ async def main(model: str, port: int) -> None:
     server = str(Path(__file__).with_name("server.py"))
     stdio = {"transport": "stdio", "command": sys.executable, "args": [server]}
     async with MultiServerMCPClient({"tools": stdio}).session("tools") as session:
-        agent = create_agent(model, await load_mcp_tools(session), middleware=[refuse_repeats])
+        tools, saver = await load_mcp_tools(session), InMemorySaver()
+        agent = create_agent(model, tools, middleware=[refuse_repeats], checkpointer=saver)
         agent = agent.with_config(recursion_limit=20)
         handler = DefaultRequestHandler(Executor(agent), InMemoryTaskStore(), card)
         routes = [*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")]
