@@ -15,7 +15,7 @@ from workshop.processes.servers import stop_servers
 
 RICH_FORMS = ("text/html", "text/markdown", "text/vnd.mermaid", "stderr")
 SETTINGS = ("WORKSHOP_", "LANGSMITH_", "LANGCHAIN_", "OTEL_", "OPENAI_", "TAVILY_")
-SETTINGS += ("KNOWLEDGE_", "ANALYST_", "SCOUT_", "REDIS_")
+SETTINGS += ("KNOWLEDGE_", "ANALYST_", "SCOUT_", "REDIS_", "NEO4J_")
 LESSONS_THAT_DOWNLOAD = ("further_the_next_mcp", "further_the_inspector")
 LESSONS_THAT_DOWNLOAD += ("further_trace_viewer", "further_with_other_frameworks")
 

@@ -135,11 +135,11 @@ def test_every_job_of_a_real_model_over_the_wire(scout, tmp_path, monkeypatch):
         job, material = (message["content"] for message in body["messages"])
         founded = {"field": "founded", "value": 2012, "quote": "Established: 2012"}
         replies = {
-            "Choose the skill": '```json\n{"skill": "draft"}\n```',
+            "Choose the skill": '{"skill": "draft"}',
             "You read web pages": json.dumps({"facts": [founded]}),
             "Reword": material.replace("I am writing", "I am glad to write"),
-            "fit for it": "No, that is off topic." if "weather" in material else "**Yes**",
-            "Does the reply": "no: It is too short.",
+            "fit for it": json.dumps({"yes": "weather" not in material, "reason": "Off topic."}),
+            "Does the reply": json.dumps({"yes": False, "reason": "It is too short."}),
         }
         return saying(Reply(next(text for cue, text in replies.items() if cue in job)))(body)
 
@@ -150,7 +150,7 @@ def test_every_job_of_a_real_model_over_the_wire(scout, tmp_path, monkeypatch):
         monkeypatch.setenv("WORKSHOP_API_KEY", "made-up")
         with scout(tmp_path, lambda text: text.replace("input = 0", "input = 1000")) as app:
             reply = app.chat("Could we say hello to Brightforge?")
-            assert app.chat("Score the weather").text == "that is off topic."
+            assert app.chat("Score the weather").text == "Off topic."
     assert "worded by openai:m" in reply.text and "I am glad to write" in reply.text
     assert "doubts that this answers your request. It is too short." in reply.text
     company = app.catalogue.company("Brightforge")
@@ -160,3 +160,5 @@ def test_every_job_of_a_real_model_over_the_wire(scout, tmp_path, monkeypatch):
     ]
     assert company.usage.dollars > 0.5
     assert not any(request.body.get("tools") for request in server.seen)
+    forms = [request.body.get("response_format", {}).get("json_schema") for request in server.seen]
+    assert {form and form["name"] for form in forms} == {"Judgement", "Route", "Claims", None}

@@ -3,6 +3,7 @@
 import asyncio
 import csv
 import io
+from contextlib import ExitStack
 from dataclasses import replace
 
 import psutil
@@ -136,7 +137,29 @@ def test_a_reply_is_saved_even_if_the_page_was_closed(app):
         pass
     assert eventually(lambda: app.http.get("/api/chats/a").json()[0]["reply"], 60)
     assert "A draft to Brightforge" in app.http.get("/api/chats/a").json()[0]["reply"]["text"]
-    assert app.http.get("/api/chats").json() == [{"chat": "a", "title": "Write to Brightforge"}]
+    assert app.http.get("/api/chats").json()[0] == {"chat": "a", "title": "Write to Brightforge"}
+
+
+def test_a_double_click_is_one_request_and_a_second_message_waits_its_turn(app):
+    texts = ["Research Alderpoint", "Research Alderpoint", "Top 3"]
+    with ExitStack() as open_pages:
+        for text in texts:
+            asked = app.http.stream("POST", "/api/chat", json={"text": text, "chat": "b"})
+            open_pages.enter_context(asked)
+    assert eventually(lambda: app.http.get("/api/chats/b").json()[-1]["reply"], 120)
+    saved = app.http.get("/api/chats/b").json()
+    assert [(turn["text"], turn["reply"]["state"]) for turn in saved] == [
+        (text, "completed") for text in texts[1:]
+    ]
+
+
+def test_a_data_part_gets_data_back_and_text_gets_text(app):
+    check = asyncio.run(connect(f"{app.team.host.url}/check/"))
+    as_data = asyncio.run(check.ask("", data={"skill": "screen", "argument": " "}))
+    assert as_data.data == [{"yes": False, "reason": "The request is empty."}]
+    as_text = asyncio.run(check.ask("screen: "))
+    assert (as_text.text, as_text.data) == ("no: The request is empty.", [])
+    assert asyncio.run(check.ask("", data={"skill": "other"})).state == "rejected"
 
 
 def test_status_lines_come_from_the_specialists_in_order(app):

@@ -142,6 +142,25 @@ def test_a_double_click_a_reload_and_a_second_question_during_a_slow_send(comman
             page.get_by_role("option", name="Post to #typo").click()
             page.get_by_text("and it was sent").wait_for()
 
+            arrived.clear(), release.clear()
+            ask(page, "Post to #general: Tea is late.")
+            page.get_by_text("Nothing has been sent yet").wait_for()
+            ask(page, "Post to #general: Tea is on.")
+            page.get_by_text("so this draft was not sent").wait_for()
+            click(page, "Approve and send")
+            assert arrived.wait(60)
+            ask(page, "When is the summer party?")
+            page.get_by_test_id("stChatMessage").get_by_text("summer party?").wait_for()
+            address = page.url
+        release.set()
+        with started([*command, "--port", port], port):  # it was stopped during that send
+            page.set_viewport_size({"width": 390, "height": 800})
+            page.goto(address)
+            page.get_by_text("It may or may not have been sent").wait_for()
+            page.get_by_text("stopped before it finished “When is the summer party?”").wait_for()
+            assert posts[2:] == ["Tea is on."]
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
 
 @pytest.mark.downloads
 def test_the_blueprint_builds_and_starts(tmp_path):

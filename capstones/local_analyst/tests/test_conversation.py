@@ -202,6 +202,7 @@ async def test_weather_and_web_search(monkeypatch):
     ("model", "address", "stays"),
     [
         ("practice", "", True),
+        ("local", "", True),
         ("ollama:qwen3:8b", "", True),
         ("openai:m", "http://localhost:8080/v1", True),
         ("ollama:qwen3:8b", "http://gpu.example:11434", False),

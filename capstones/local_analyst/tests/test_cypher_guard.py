@@ -8,7 +8,7 @@ import pytest
 from support.provider import failing, provider
 
 from local_analyst.graph import query as querying
-from local_analyst.graph.guard import Refused, only_reading
+from local_analyst.graph.guard import Refused, only_reading, only_reading_neo4j
 from local_analyst.graph.query import MAX_ROWS, run_query
 from local_analyst.graph.store import SIZES
 from local_analyst.limits import Limits, Stopped
@@ -77,6 +77,22 @@ def test_refused(database, private, tmp_path, query):
         run_query(database, query.replace("FILE", private))
     assert database.read_bytes() == before
     assert [file.read_text() for file in tmp_path.iterdir()] == ["word\nswordfish\n"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "WITH 1 AS n INSERT (:Author)",
+        "RETURN 1 AS n UNION USE other RETURN 2 AS n",
+        "RETURN apoc.cypher.runFirstColumnSingle('RETURN 1', {})",
+        "RETURN `apoc` . /**/ `version` ()",
+        "RETURN '\\\\u0027'",
+        "LOAD CSV FROM 'file:///a.csv' AS row RETURN row",
+    ],
+)
+def test_refused_for_neo4j(query):
+    with pytest.raises(Refused):
+        only_reading_neo4j(query)
 
 
 def test_no_extension_is_fetched(database):

@@ -76,6 +76,7 @@ def test_the_agent_sees_the_schema_and_fixes_its_query(database):
     watched = WatchedModel([*(call("run_cypher", query=query) for query in queries), "Two."])
     report = ask_graph(watched.model, database, "How many authors?", "scripted")
     assert "(:Author)-[:WROTE]->(:Article)" in watched.sent("system")[0]
+    assert "The database is Ladybug" in watched.sent("system")[0]
     missing, refused, _ = watched.sent("tool")
     assert "property age" in missing and "DELETE is not allowed" in refused
     assert report.text == "Two."

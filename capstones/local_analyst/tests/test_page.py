@@ -95,14 +95,15 @@ def test_a_visit(saved, close_pairs):
             press("Plot the monthly revenue")
             page.locator("#approval").get_by_text("df.groupby").wait_for()
             page.reload()
-            press("Run this code")
+            page.get_by_role("button", name="Run this code").dblclick()
             chat.get_by_text("Working…").wait_for()
             page.reload()
-            chat.get_by_text("Revenue peaked for Harbour").wait_for()
-            charts(1)
-
-            press("Which pairs")
+            chat.get_by_text("Plot the monthly").first.wait_for()
+            page.get_by_role("button", name="Which pairs").dblclick()
             chat.get_by_role("cell", name=close_pairs[0][0]).wait_for()
+            assert chat.get_by_text("Revenue peaked for Harbour").count() == 1
+            assert chat.locator(".words", has_text="Which pairs").count() == 1
+            charts(1)
 
             markup = f"![x]({elsewhere.root}/a.png) <img src={elsewhere.root}/b.png> **bold**"
             upload("Upload a table", saved(f'"{markup}";n\nx;1,5\ny;2,5\n', name="mine.csv"))
@@ -117,6 +118,9 @@ def test_a_visit(saved, close_pairs):
             chat.get_by_text("2025-02-01 to 2025-04-03").wait_for()
             press("New conversation")
             chat.get_by_text("Try a sample question").wait_for()
+            page.reload()  # the address says which conversation, so it is still the new one
+            page.get_by_text("Nothing leaves this computer").wait_for()
+            assert chat.get_by_text("Revenue peaked").count() == 0
             page.get_by_role("combobox", name="Conversations").click()
             page.get_by_role("option", name="Plot the monthly").click()
             charts(4)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from a2a.helpers import get_data_parts, get_text_parts
 from a2a.types import Part, StreamResponse, TaskState
@@ -23,22 +24,26 @@ class Answer:
     task_id: str = field(default="", repr=False)
     context_id: str = field(default="", repr=False)
     calls: list[ToolUse] = field(default_factory=list, repr=False)
+    data: list[Any] = field(default_factory=list, repr=False)
+    """The values of the data parts, which `text` also has as JSON. Every number is a float."""
 
 
 def read_answer(events: list[StreamResponse]) -> Answer:
     answer, status_text = Answer(), ""
-    artifacts: dict[str, str] = {}
+    artifacts: dict[str, list[Sequence[Part]]] = {}  # each as the chunks in which it came
     for event in events:
         if event.HasField("message"):
-            return Answer("completed", text_in(event.message.parts), "", event.message.context_id)
+            parts = event.message.parts
+            data = get_data_parts(parts)
+            return Answer("completed", text_in(parts), "", event.message.context_id, data=data)
         if event.HasField("artifact_update"):
             artifact = event.artifact_update.artifact
-            before = artifacts.get(artifact.artifact_id, "") if event.artifact_update.append else ""
-            artifacts[artifact.artifact_id] = before + text_in(artifact.parts)
+            before = artifacts.get(artifact.artifact_id, []) if event.artifact_update.append else []
+            artifacts[artifact.artifact_id] = [*before, artifact.parts]
             continue
         if event.HasField("task"):
             answer.task_id, answer.context_id = event.task.id, event.task.context_id
-            artifacts |= {made.artifact_id: text_in(made.parts) for made in event.task.artifacts}
+            artifacts |= {made.artifact_id: [made.parts] for made in event.task.artifacts}
             status = event.task.status
         else:
             update = event.status_update
@@ -49,7 +54,13 @@ def read_answer(events: list[StreamResponse]) -> Answer:
             status = update.status
         answer.state = TaskState.Name(status.state).removeprefix("TASK_STATE_").lower()
         status_text = text_in(status.message.parts)
-    delivered = "\n".join(artifacts.values())
+    delivered = "\n".join("".join(map(text_in, chunks)) for chunks in artifacts.values())
+    answer.data = [
+        value
+        for chunks in artifacts.values()
+        for parts in chunks
+        for value in get_data_parts(parts)
+    ]
     answer.text = (
         (delivered or status_text) if answer.state == "completed" else (status_text or delivered)
     )

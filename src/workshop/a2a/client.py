@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 import httpx
 from a2a.client import A2ACardResolver, Client, ClientCallContext, ClientConfig, create_client
-from a2a.helpers import new_text_message
+from a2a.helpers import new_data_part, new_text_message
 from a2a.types import (
     AgentCard,
     CancelTaskRequest,
@@ -59,12 +59,14 @@ class RemoteAgent:
         self,
         text: str,
         *,
+        data: Any = None,
         context_id: str | None = None,
         task_id: str | None = None,
         on_status: Callable[[str], object] | None = None,
     ) -> Answer:
         """Send a task, or with `task_id` an answer to the agent's question, and await the end.
 
+        `data` is any JSON value, sent as a data part. With it, `text` may be empty.
         `on_status` is called, on the caller's own loop, with each status message of the agent's.
         Cancelling the caller cancels the remote task, if the agent streams.
         """
@@ -77,8 +79,12 @@ class RemoteAgent:
         request = SendMessageRequest(
             message=new_text_message(text, None, context_id, task_id, Role.ROLE_USER)
         )
+        if data is not None:
+            if not text:
+                del request.message.parts[:]
+            request.message.parts.append(new_data_part(data, "application/json"))
         ended = threading.Event()
-        with remote_call(self.tool_name, "A2A", {"task": text}) as span:
+        with remote_call(self.tool_name, "A2A", {"task": text_in(request.message.parts)}) as span:
             try:
                 events = await in_background(self._send(request, report, ended))
             except asyncio.CancelledError:

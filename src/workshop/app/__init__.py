@@ -1,4 +1,4 @@
-"""What every command and web app shares: output, serving, sign-in, approval, history and SQLite."""
+"""What every command and web app shares: output, serving, sign-in, approval, jobs and SQLite."""
 
 import lazy_loader
 

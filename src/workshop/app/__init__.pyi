@@ -5,8 +5,9 @@ from .access import secret_for as secret_for
 from .approval import answer_approval as answer_approval
 from .command import run_app as run_app
 from .graph_database import load_ladybug as load_ladybug
-from .history import conversation_titles as conversation_titles
 from .history import trim_history as trim_history
+from .jobs import Job as Job
+from .jobs import JobQueue as JobQueue
 from .output import JsonOption as JsonOption
 from .output import PagePortOption as PagePortOption
 from .output import PortOption as PortOption

@@ -9,6 +9,8 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from workshop.errors import shortened
 
+MAX_TITLES, TITLE_LENGTH = 30, 60
+
 
 def trim_history(messages: Sequence[BaseMessage], max_tokens: int = 4000) -> list[BaseMessage]:
     """The current turn, after as many whole earlier turns as fit in `max_tokens`."""
@@ -28,14 +30,14 @@ def trim_history(messages: Sequence[BaseMessage], max_tokens: int = 4000) -> lis
     return [*recent, *messages[start:]]
 
 
-def conversation_titles(database: Path, limit: int = 30) -> dict[str, str]:
+def conversation_titles(database: Path) -> dict[str, str]:
     """The latest threads in a file of LangGraph checkpoints, each with its first message."""
     latest = "SELECT thread_id FROM checkpoints GROUP BY 1 ORDER BY max(checkpoint_id) DESC LIMIT ?"
     titles = {}
     with SqliteSaver.from_conn_string(str(database)) as saver:
         saver.setup()
-        for [thread] in saver.conn.execute(latest, [limit]).fetchall():
+        for [thread] in saver.conn.execute(latest, [MAX_TITLES]).fetchall():
             saved = saver.get({"configurable": {"thread_id": thread}})
             if saved and (messages := saved["channel_values"].get("messages")):
-                titles[thread] = shortened(messages[0].text, 60)
+                titles[thread] = shortened(messages[0].text, TITLE_LENGTH)
     return titles

@@ -4,7 +4,9 @@ The practice model cannot read prose, so with it every job is done by rules, and
 """
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel
 
 import workshop
 from company_scout.config import Prices
@@ -16,6 +18,7 @@ from workshop.settings import PRACTICE, read_settings
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
+    from langchain_core.runnables import Runnable
 
 
 class ModelOutputError(WorkshopError):
@@ -33,16 +36,29 @@ class Llm:
     spent: Usage = field(default_factory=Usage)
 
     async def ask(self, job: str, material: str) -> Reply:
+        return read_reply((await self._call(self.model, job, material)).text)
+
+    async def fill(self, form: type[BaseModel], job: str, material: str) -> dict[str, Any]:
+        """A reply in the form's shape, through the provider's own structured output.
+
+        It is not validated here, so that a caller can keep the good items of a list.
+        """
+        model = self.model.with_structured_output(form.model_json_schema(), include_raw=True)
+        if not isinstance(filled := (await self._call(model, job, material))["parsed"], dict):
+            raise ModelOutputError("did not reply in the form that was asked for")
+        return filled
+
+    async def _call(self, model: "Runnable", job: str, material: str) -> Any:
         self.spent += Usage(calls=1)
         try:
-            reply = await self.model.ainvoke([("system", job), ("user", material)])
+            reply = await model.ainvoke([("system", job), ("user", material)])
         except Exception as error:  # each provider has errors of its own
             raise ModelOutputError(f"failed: {describe(error).rstrip('.')}") from error
-        if used := reply.usage_metadata:
+        if used := (reply["raw"] if isinstance(reply, dict) else reply).usage_metadata:
             cost = used["input_tokens"] * self.prices.input
             cost += used["output_tokens"] * self.prices.output
             self.spent += Usage(tokens=used["total_tokens"], dollars=cost / 1_000_000)
-        return read_reply(reply.text)
+        return reply
 
 
 def configured_llm(prices: Prices) -> Llm | None:

@@ -1,9 +1,14 @@
-"""A reply may be a yes or no, JSON or text. One reader serves for agents and for models."""
+"""An agent's reply is a yes or no, data or text. It travels as an A2A data part or as text."""
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
+
+from a2a.helpers import new_data_part, new_text_part
+from a2a.types import Part
+
+from workshop.a2a import Answer
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,24 @@ class Verdict:
 Reply = Verdict | dict[str, Any] | list[Any] | str
 
 
+def as_part(reply: Reply, as_data: bool) -> Part:
+    """A caller that sent data gets data back. One that sent text gets text, which it can read."""
+    if as_data and not isinstance(reply, str):
+        data = asdict(reply) if isinstance(reply, Verdict) else reply
+        return new_data_part(data, "application/json")
+    kind = "application/json" if isinstance(reply, dict | list) else "text/plain"
+    return new_text_part(write_reply(reply), kind)
+
+
+def reply_in(answer: Answer) -> Reply:
+    match answer.data:
+        case [{"yes": bool(yes), "reason": str(reason)}]:
+            return Verdict(yes, reason)
+        case [dict() | list() as data]:
+            return data
+    return read_reply(answer.text)
+
+
 def write_reply(reply: Reply) -> str:
     if isinstance(reply, Verdict):
         return ("yes" if reply.yes else "no") + (f": {reply.reason}" if reply.reason else "")
@@ -22,6 +45,7 @@ def write_reply(reply: Reply) -> str:
 
 
 def read_reply(text: str) -> Reply:
+    """For an agent that sends no data parts."""
     text = text.strip()
     # The mark after the word is what tells "No, it is off topic" from "No company is stale".
     if said := re.fullmatch(r"(?is)[*\"]*(yes|no|true|false)[*\"]*(?: *[.,:!\n–—]| -|$)(.*)", text):

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from local_analyst.paths import SAMPLE_ARTICLES
+from workshop import WorkshopError
 from workshop.app import JsonOption, PagePortOption, print_json, run_app, say
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -69,21 +70,44 @@ def profile(
 @app.command()
 def cypher(
     query: Annotated[str, typer.Argument(help="One query that only reads.")],
-    articles: Annotated[Path | None, typer.Option(help="Default: the invented sample.")] = None,
+    articles: Annotated[
+        Path | None, typer.Option(help="Default: Neo4j if it is set, else the sample.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Run a query of your own on the graph, under the same guard as a model's."""
     from local_analyst.graph.articles import read_articles
+    from local_analyst.graph.choice import neo4j_graph
     from local_analyst.graph.query import MAX_ROWS, run_query
     from local_analyst.graph.store import build_graph
 
-    listed, notes = read_articles(articles or SAMPLE_ARTICLES)
-    found = run_query(build_graph(listed), query)
+    if not articles and (server := neo4j_graph()):
+        found, notes = server.run(query), list[str]()
+    else:
+        listed, notes = read_articles(articles or SAMPLE_ARTICLES)
+        found = run_query(build_graph(listed), query)
     if as_json:
         return print_json({**asdict(found), "notes": notes})
     notes += [f"Only the first {MAX_ROWS} rows are shown."] * found.cut
     rows = [" | ".join(map(str, row)).replace("\n", " ") for row in [found.columns, *found.rows]]
     say("\n".join(rows + [f"Note: {note}" for note in notes]))
+
+
+@app.command()
+def load(
+    articles: Annotated[Path | None, typer.Argument(help="A CSV or Excel file.")] = None,
+    sample: Annotated[bool, typer.Option("--sample", help="Load the invented articles.")] = False,
+) -> None:
+    """Add a list of articles to your Neo4j database. Nothing there is changed or deleted."""
+    from local_analyst.graph import choice
+    from local_analyst.graph.articles import read_articles
+
+    if bool(articles) == sample:
+        raise typer.BadParameter("Give either a file or --sample.")
+    if not choice.neo4j_graph():
+        raise WorkshopError("Set NEO4J_URI and NEO4J_PASSWORD in .env. Ladybug needs no loading.")
+    listed, notes = read_articles(articles or SAMPLE_ARTICLES)
+    say("\n".join([choice.load(listed)[1], *(f"Note: {note}" for note in notes)]))
 
 
 def main() -> None:

@@ -13,13 +13,13 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.types import interrupt
 
-from local_analyst.paths import SAMPLE_ARTICLES, SAMPLE_TABLE
+from local_analyst.paths import SAMPLE_ARTICLES, SAMPLE_TABLE, neo4j_address
 from local_analyst.toolbox import APP_ONLY, Tools, tool_schemas
 from workshop.app import trim_history
 from workshop.models import refuse_if_repeated, text_of
 
 PROMPT = """You are a data analyst. The user's table is {table}, and the knowledge graph holds \
-the articles in {articles}.
+{graph}.
 Use a tool for every fact and sum, and never guess one. A tool sees only the question that you \
 send, so make it complete.
 The user already sees each tool's code, rows and charts: answer briefly, in plain text without Markdown.
@@ -44,7 +44,11 @@ def build_manager(
 
     async def think(state: State) -> dict[str, Any]:
         names = {kind: repr(Path(file).name) for kind, file in files_of(state).items()}
-        messages = [SystemMessage(PROMPT.format(**names)), *trim_history(state["messages"])]
+        graph = (
+            "their Neo4j database" if neo4j_address() else f"the articles in {names['articles']}"
+        )
+        prompt = PROMPT.format(table=names["table"], graph=graph)
+        messages = [SystemMessage(prompt), *trim_history(state["messages"])]
         return {"messages": [await get_model().bind_tools(tool_schemas(tools)).ainvoke(messages)]}
 
     async def act(state: State) -> dict[str, Any]:

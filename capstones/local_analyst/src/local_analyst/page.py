@@ -1,7 +1,6 @@
 """The Gradio page. After every action it is drawn again from the saved conversation."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,21 +8,28 @@ from typing import Any
 import gradio as gr
 
 from local_analyst import scripted
-from local_analyst.conversation import Conversation, Snapshot, latest_thread, new_thread
+from local_analyst.conversation import (
+    MAX_QUESTION_LENGTH,
+    Conversation,
+    Snapshot,
+    latest_thread,
+    new_thread,
+)
 from local_analyst.memory import database_file
+from local_analyst.paths import folder, neo4j_address
 from local_analyst.privacy import what_leaves
 from local_analyst.tables.cells import WORKBOOKS
 from local_analyst.tables.options import CHOICES
 from local_analyst.toolbox import Tools
 from local_analyst.transcript import block, bubbles, visible
-from workshop import WorkshopError
-from workshop.app import conversation_titles
+from workshop.app import JobQueue
 from workshop.settings import PRACTICE, read_settings
 
 SAMPLES = ["Profile the table.", *scripted.TABLE_QUESTIONS, *scripted.GRAPH_QUESTIONS]
 FILE_TYPES = [".csv", ".tsv", ".txt", *WORKBOOKS]
 WELCOME = "Try a sample question, or upload a table of your own.\n\nThe sample data is invented."
 RESTARTED = "The app was restarted, so that code can no longer run. Ask again."
+TO_ADDRESS = "thread => { history.replaceState(null, '', `?thread=${encodeURIComponent(thread)}`) }"
 Update = dict[Any, Any]
 
 
@@ -31,16 +37,17 @@ def build_page(tools: Tools) -> gr.Blocks:
     with gr.Blocks(
         title="Local analyst", analytics_enabled=False, delete_cache=(3600, 86400)
     ) as page:
-        thread = gr.State("")
-        # Kept in the browser, so that a click carries the ticket of the code that was on show.
-        ticket = gr.Textbox(visible=False)
+        # Kept in the browser, so that a click carries the conversation and code that were on show.
+        thread, ticket = gr.Textbox(visible=False), gr.Textbox(visible=False)
         with gr.Row():
             with gr.Column(scale=1, min_width=250):
                 gr.Markdown("# Local analyst")
                 about = gr.HTML(padding=False)
                 table = gr.UploadButton("Upload a table", file_types=FILE_TYPES, elem_id="table")
                 articles = gr.UploadButton(
-                    "Upload articles", file_types=FILE_TYPES, elem_id="articles"
+                    "Upload articles" + " into Neo4j" * bool(neo4j_address()),
+                    file_types=FILE_TYPES,
+                    elem_id="articles",
                 )
                 with gr.Accordion("How the table is read", open=False):
                     choices: dict[str, Any] = {
@@ -78,110 +85,95 @@ def build_page(tools: Tools) -> gr.Blocks:
                     elem_id="question",
                 )
 
-        one_at_a_time = asyncio.Lock()  # so that two actions never write to one conversation
-        running: dict[asyncio.Task[str], str] = {}
-        """Each action under way, with its conversation. A closed page does not stop one."""
+        jobs = JobQueue(folder() / "jobs.sqlite")
         live_tickets: set[str] = set()
         """Code that was proposed before a restart is gone from the data server."""
 
-        async def perform(action: Awaitable[Snapshot]) -> str:
-            """Gives what went wrong, or nothing."""
-            async with one_at_a_time:
-                try:
-                    if proposal := (await action).proposal:
-                        live_tickets.add(proposal.ticket)
-                except (WorkshopError, OSError) as error:
-                    return str(error)
-            return ""
-
-        async def drawn(name: str, problem: str = "") -> Update:
-            now = await Conversation(tools, name).read()
-            waiting = now.proposal
-            if waiting and waiting.ticket not in live_tickets:
-                waiting, problem = None, problem or RESTARTED
-            shown = bubbles(now.messages)
-            shown += [{"role": "assistant", "content": block("problem", problem)}] * bool(problem)
-            return {
-                thread: name,
-                ticket: waiting.ticket if waiting else "",
-                chat: gr.update(value=shown, height="38vh" if waiting else "80vh"),
-                approval: gr.update(visible=bool(waiting)),
-                code: _to_approve(waiting.code, waiting.author) if waiting else "",
-                about: _about(now.files),
-                earlier: _listed(name),
-            }
-
-        async def working(name: str, asked: str = "") -> Update:
-            shown = bubbles((await Conversation(tools, name).read()).messages)
-            shown += [{"role": "user", "content": block("words", asked)}] if asked else []
-            shown.append({"role": "assistant", "content": block("step", "Working…")})
-            return {thread: name, chat: shown, approval: gr.update(visible=False)}
-
-        async def follow(
-            name: str, action: Awaitable[Snapshot], asked: str = ""
-        ) -> AsyncIterator[Update]:
-            before = await working(name, asked)
-            running[task := asyncio.create_task(perform(action))] = name
-            task.add_done_callback(running.pop)
-            yield before | ({box: ""} if asked else {})
-            problem = await asyncio.shield(task)
-            yield await drawn(name, problem) | ({box: asked} if problem and asked else {})
-
-        async def ask(name: str, question: str) -> AsyncIterator[Update]:
-            async for update in follow(name, Conversation(tools, name).ask(question), question):
-                yield update
-
-        async def decide(approved: bool, name: str, shown: str) -> AsyncIterator[Update]:
-            async for update in follow(name, Conversation(tools, name).decide(shown, approved)):
-                yield update
-
-        async def attach(kind: str, name: str, file: str) -> AsyncIterator[Update]:
-            async for update in follow(name, Conversation(tools, name).attach(Path(file), kind)):
-                yield update
-
-        async def read_again(name: str, *values: str) -> AsyncIterator[Update]:
-            options = dict(zip(choices, values, strict=True))
-            async for update in follow(name, Conversation(tools, name).read_again(**options)):
-                yield update
-
-        async def resume() -> AsyncIterator[Update]:
-            name, problem = await latest_thread(), ""
-            for task, name in list(running.items()):
-                yield await working(name) | {
-                    about: _about((await Conversation(tools, name).read()).files)
+        async def follow(name: str) -> AsyncIterator[Update]:
+            """Draws the conversation, and again as each of its jobs ends."""
+            while True:
+                unanswered = jobs.unanswered(name)
+                running = [job for job in unanswered if job.running]
+                now = await Conversation(tools, name).read()
+                waiting = None if running else now.proposal
+                problems = [job.error for job in unanswered if job.error]
+                if waiting and waiting.ticket not in live_tickets:
+                    waiting, problems = None, [*problems, RESTARTED]
+                titles = jobs.titles(database_file())
+                yield {
+                    ticket: waiting.ticket if waiting else "",
+                    chat: gr.update(
+                        value=bubbles(now.messages, problems, [job.text for job in running]),
+                        height="38vh" if waiting else "80vh",
+                    ),
+                    approval: gr.update(visible=bool(waiting)),
+                    code: _to_approve(waiting.code, waiting.author) if waiting else "",
+                    about: _about(now.files),
+                    earlier: gr.update(
+                        choices=[(title, key) for key, title in titles.items()],
+                        value=name if name in titles else None,
+                    ),
                 }
-                problem = await asyncio.shield(task)
-            yield await drawn(name, problem)
+                if not running:
+                    return
+                await running[0].wait()
 
-        async def reopen(name: str) -> Update:
-            return await drawn(name)
+        def submit(
+            name: str, text: str, key: str, action: Callable[[], Awaitable[Snapshot]]
+        ) -> None:
+            async def work() -> None:
+                if proposal := (await action()).proposal:
+                    live_tickets.add(proposal.ticket)
 
-        async def start_again() -> Update:
-            return await drawn(new_thread())
+            jobs.submit_async(name, text, work, key)
+
+        async def ask(name: str, question: str) -> None:
+            if question.strip():  # a second Enter finds the box empty
+                submit(name, question, "", partial(Conversation(tools, name).ask, question))
+
+        async def ask_typed(name: str, question: str) -> str:
+            await ask(name, question)
+            return question if len(question) > MAX_QUESTION_LENGTH else ""  # to be shortened
+
+        async def decide(approved: bool, name: str, shown: str) -> None:
+            submit(name, "", shown, partial(Conversation(tools, name).decide, shown, approved))
+
+        async def attach(kind: str, name: str, file: str) -> None:
+            submit(name, "", file, partial(Conversation(tools, name).attach, Path(file), kind))
+
+        async def read_again(name: str, *values: str) -> None:
+            options = dict(zip(choices, values, strict=True))
+            submit(name, "", str(options), partial(Conversation(tools, name).read_again, **options))
+
+        async def in_address(request: gr.Request) -> str:
+            return dict(request.query_params).get("thread") or await latest_thread()
 
         each: dict[str, Any] = {"concurrency_limit": None, "show_progress": "hidden"}
-        each |= {
-            "outputs": [thread, ticket, chat, approval, code, about, box, earlier],
-            "api_visibility": "private",
-        }
-        page.load(resume, **each)
-        fresh.click(start_again, **each)
-        earlier.input(reopen, [earlier], **each)
-        box.submit(ask, [thread, box], trigger_mode="multiple", **each)
-        for sample in samples:
-            sample.click(ask, [thread, sample], **each)
-        run.click(partial(decide, True), [thread, ticket], **each)
-        reject.click(partial(decide, False), [thread, ticket], **each)
-        again.click(read_again, [thread, *choices.values()], **each)
-        table.upload(partial(attach, "table"), [thread, table], **each)
-        articles.upload(partial(attach, "articles"), [thread, articles], **each)
+        each["api_visibility"] = "private"
+        actions = [
+            box.submit(ask_typed, [thread, box], box, trigger_mode="multiple", **each),
+            *(sample.click(ask, [thread, sample], **each) for sample in samples),
+            run.click(partial(decide, True), [thread, ticket], **each),
+            reject.click(partial(decide, False), [thread, ticket], **each),
+            again.click(read_again, [thread, *choices.values()], **each),
+            table.upload(partial(attach, "table"), [thread, table], **each),
+            articles.upload(partial(attach, "articles"), [thread, articles], **each),
+        ]
+        openings = [
+            page.load(in_address, None, thread, **each),
+            fresh.click(new_thread, None, thread, **each),
+            earlier.input(lambda name: name, earlier, thread, **each),
+        ]
+        drawn = [ticket, chat, approval, code, about, earlier]
+        drawing = [
+            event.then(follow, thread, drawn, trigger_mode="multiple", **each)
+            for event in [*actions, *openings]
+        ]
+        for event in openings:
+            event.then(None, thread, js=TO_ADDRESS)
+        # Otherwise an answer would be drawn over the conversation that was opened meanwhile.
+        gr.on([fresh.click, earlier.input], None, cancels=drawing)
     return page
-
-
-def _listed(current: str) -> Any:
-    titles = conversation_titles(database_file())
-    choices = [(title, thread) for thread, title in titles.items()]
-    return gr.update(choices=choices, value=current if current in titles else None)
 
 
 def _to_approve(code: str, author: str) -> str:
@@ -193,5 +185,6 @@ def _about(files: dict[str, str]) -> str:
     model = read_settings().model
     if model == PRACTICE:
         model = "the practice model, not an LLM. Code and queries for the samples are scripted"
-    names = "\n".join(f"{kind.title()}: {Path(file).name}" for kind, file in files.items())
+    graph = "Graph: Neo4j" if neo4j_address() else f"Articles: {Path(files['articles']).name}"
+    names = f"Table: {Path(files['table']).name}\n{graph}"
     return block("about", f"Model: {model}.\n\n{what_leaves()}\n\n{names}")

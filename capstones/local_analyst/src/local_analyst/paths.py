@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from workshop import home
+from workshop.settings import read_settings
 
 PACKAGE = Path(__file__).parent
 SAMPLE_TABLE = PACKAGE / "sample" / "invented_sales.csv"
@@ -16,6 +17,11 @@ SAMPLE_ARTICLES = PACKAGE / "sample" / "invented_articles.csv"
 
 def folder(*names: str) -> Path:
     return home("local_analyst", *names)
+
+
+def neo4j_address() -> str | None:
+    """Where the graph is, unless it is a file in this folder."""
+    return read_settings().get("NEO4J_URI")
 
 
 def fingerprint(content: bytes) -> str:

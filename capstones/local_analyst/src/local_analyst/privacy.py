@@ -3,6 +3,7 @@
 import os
 from urllib.parse import urlsplit
 
+from local_analyst.paths import neo4j_address
 from local_analyst.toolbox import online_servers
 from workshop.app import is_loopback
 from workshop.settings import PRACTICE, read_settings
@@ -31,6 +32,8 @@ def what_leaves() -> str:
     leaving = [words[name] for name in online_servers()]
     if not _is_local(settings.model, settings.get("WORKSHOP_BASE_URL")):
         leaving.insert(0, "questions, profiles and results go to the model's server")
+    if (server := neo4j_address()) and not _on_loopback(server):
+        leaving.append("queries and uploaded articles go to your Neo4j server")
     if not leaving:
         return "Nothing leaves this computer."
     return f"Leaving this computer: {'; '.join(leaving)}."
@@ -38,12 +41,14 @@ def what_leaves() -> str:
 
 def _is_local(model: str, address: str | None) -> bool:
     provider = model.partition(":")[0].lower()
-    if provider in (PRACTICE, "replay"):
+    if provider in (PRACTICE, "replay", "local"):
         return True
     if provider == "ollama":
         if model.endswith("cloud"):  # Ollama passes these models' requests on to its own service
             return False
         address = address or os.environ.get("OLLAMA_HOST") or "127.0.0.1"
-    if not address:
-        return False
+    return bool(address and _on_loopback(address))
+
+
+def _on_loopback(address: str) -> bool:
     return is_loopback(urlsplit(address if "//" in address else f"//{address}").hostname or "")

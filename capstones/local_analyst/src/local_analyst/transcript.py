@@ -14,20 +14,40 @@ from workshop.models import signature, text_of
 
 Bubble = dict[str, Any]
 
+DROPPED = "You asked something else, so this code did not run"
 
-def bubbles(messages: Sequence[BaseMessage]) -> list[Bubble]:
+
+def bubbles(
+    messages: Sequence[BaseMessage], problems: Sequence[str] = (), running: Sequence[str] = ()
+) -> list[Bubble]:
+    """`running` has the text of each request that is under way or waits its turn."""
     # A profile is already on show as a table, so an answer that only repeats it is left out.
     profiles = {
         text_of(message) for message in messages if message.name == "profile" and report_in(message)
     }
-    return [
-        {"role": "user" if message.type == "human" else "assistant", "content": content}
-        for message in messages
-        if message.type != "ai"
-        or text_of(message) not in profiles
-        or "evidence" in message.response_metadata
-        for content in _contents(message)
-    ]
+    asked = max((n for n, message in enumerate(messages) if message.type == "human"), default=0)
+    shown: list[tuple[str, Any]] = []
+    for number, message in enumerate(messages):
+        repeats = message.type == "ai" and text_of(message) in profiles
+        if not repeats or "evidence" in message.response_metadata:
+            role = "user" if message.type == "human" else "assistant"
+            shown += [(role, content) for content in _contents(message)]
+        if number < asked and (proposal := report_in(message).get("proposal")):
+            dropped = Evidence("code", DROPPED, visible(proposal["code"]))
+            shown.append(("assistant", _evidence(dropped)))
+    shown += [("assistant", block("problem", problem)) for problem in problems]
+    for number, text in enumerate(running):
+        # The first may have been saved already, as the start of a turn that has no answer yet.
+        saved = not number and messages and text == text_of(messages[asked])
+        if text and not (saved and not _is_answer(messages[-1])):
+            shown.append(("user", block("words", text)))
+        if not number:
+            shown.append(("assistant", block("step", "Working…")))
+    return [{"role": role, "content": content} for role, content in shown]
+
+
+def _is_answer(message: BaseMessage) -> bool:
+    return isinstance(message, AIMessage) and not message.tool_calls
 
 
 def _contents(message: BaseMessage) -> Iterator[Any]:

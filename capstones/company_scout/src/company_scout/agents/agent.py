@@ -1,22 +1,24 @@
 """An agent (a name and some skills), and the A2A executor that runs its skills.
 
-A message of the form `skill: argument` calls that skill. Any other text goes to the agent's first skill.
+A data part {"skill": …, "argument": …} calls that skill, and so does the text `skill: argument`.
+Any other text goes to the agent's first skill.
 """
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from a2a.helpers import get_message_text, new_text_part
+from a2a.helpers import get_data_parts, get_message_text
 from a2a.server.agent_execution import RequestContext
 from a2a.server.events import EventQueue
-from a2a.types import AgentSkill, Role, TaskState
+from a2a.types import AgentSkill, Message, Role, TaskState
 from starlette.types import ASGIApp
 
 from company_scout.agents import status
-from company_scout.agents.registry import SKILL_CALLS, conversation
+from company_scout.agents.registry import DATA_CALLS, SKILL_CALLS, conversation
 from company_scout.agents.span_names import name_this_server
-from company_scout.replies import Reply, write_reply
+from company_scout.replies import Reply, as_part
 from workshop.a2a import TaskExecutor, agent_app, agent_card, status_message
 from workshop.app import protected
 from workshop.errors import WorkshopError, describe
@@ -36,7 +38,7 @@ class Refusal(Exception):
 class Skill:
     id: str
     description: str
-    run: Callable[[str], Awaitable[Reply]]
+    run: Callable[[Any], Awaitable[Reply]]
     tags: Sequence[str] = ("internal",)
     """The words that route a request here, and the special tags that routing.py explains."""
 
@@ -53,7 +55,9 @@ class Agent:
             for skill in self.skills
         ]
         card = agent_card(self.name, self.description, skills)
+        card.default_input_modes.append("application/json")
         card.default_output_modes.append("application/json")
+        card.capabilities.extensions.add(uri=DATA_CALLS, description="Takes {skill, argument}.")
         card.capabilities.extensions.add(uri=SKILL_CALLS, description="Takes `skill: argument`.")
         return protected(agent_app(card, _SkillExecutor(self), url), token=None)
 
@@ -83,20 +87,28 @@ class _SkillExecutor(TaskExecutor):
                 logger.exception("The task failed")
             await task.failed(status_message(task, describe(error)))
         else:
-            kind = "application/json" if isinstance(reply, dict | list) else "text/plain"
-            await task.add_artifact([new_text_part(write_reply(reply), kind)], name="reply")
+            as_data = bool(context.message and get_data_parts(context.message.parts))
+            await task.add_artifact([as_part(reply, as_data)], name="reply")
             await task.complete()
 
-    def _skill_call(self, context: RequestContext) -> tuple[Skill, str]:
+    def _skill_call(self, context: RequestContext) -> tuple[Skill, Any]:
         """An answer to our question comes with what was said before it, the newest first."""
+        skill, argument = self._read(context.message or Message())
+        if not isinstance(argument, str):
+            return skill, argument
         history = context.current_task.history if context.current_task else []
-        earlier = [get_message_text(one) for one in reversed(history) if one.role == Role.ROLE_USER]
-        calls = [self._split(text) for text in dict.fromkeys([context.get_user_input(), *earlier])]
-        return calls[0][0], "\n".join(argument for _, argument in calls[:3])
+        earlier = [str(self._read(one)[1]) for one in history if one.role == Role.ROLE_USER]
+        return skill, "\n".join(list(dict.fromkeys([argument, *reversed(earlier)]))[:3])
 
-    def _split(self, text: str) -> tuple[Skill, str]:
+    def _read(self, message: Message) -> tuple[Skill, Any]:
+        skills = {skill.id: skill for skill in self.agent.skills}
+        match get_data_parts(message.parts):
+            case [{"skill": str(name), "argument": argument}] if name in skills:
+                return skills[name], argument.strip() if isinstance(argument, str) else argument
+            case [_, *_]:
+                raise Refusal(f"A data part needs an argument, and a skill from {list(skills)}.")
+        text = get_message_text(message)
         name, colon, argument = text.partition(":")
-        for skill in self.agent.skills:
-            if colon and skill.id == name:
-                return skill, argument.strip()
+        if colon and name in skills:
+            return skills[name], argument.strip()
         return self.agent.skills[0], text.strip()

@@ -1,7 +1,6 @@
 """The coordinator. Every request takes the same four steps: screen, route, work, verify."""
 
 import asyncio
-import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -91,9 +90,7 @@ class Coordinator:
         about_one = {"one-company", "any-company"} & {*(await self._skills())[request.skill].tags}
         company = request.company if about_one else None
         request_and_reply = {"request": request.text, "company": company, "reply": request.reply}
-        verdict = await self.registry.ask(
-            "answers", json.dumps(request_and_reply, ensure_ascii=False)
-        )
+        verdict = await self.registry.ask("answers", request_and_reply)
         notes = [
             f"The {name} agent did not answer, and was left out." for name in self.registry.absent
         ]

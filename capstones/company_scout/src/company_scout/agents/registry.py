@@ -1,26 +1,34 @@
 """The A2A client side: finding agents by the skills on their cards, and calling those skills."""
 
 import itertools
+import json
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from a2a.types import AgentSkill
 
 from company_scout.agents.span_names import labelled_call
 from company_scout.agents.status import report
-from company_scout.replies import Reply, read_reply
+from company_scout.replies import Reply, reply_in
 from workshop.a2a import RemoteAgent, connect
 from workshop.errors import WorkshopError
 
 SKILL_CALLS = "urn:company-scout:orders:1"
 """The A2A extension by which a card says that its agent takes `skill: argument`."""
+DATA_CALLS = "urn:company-scout:orders:2"
+"""The same for an agent that also takes the call as a data part, from `skill_call`."""
 
 conversation: ContextVar[str | None] = ContextVar("conversation", default=None)
 """The A2A context id, passed down so that every agent's status lines reach the same page."""
 
 _calls: ContextVar[Iterator[int]] = ContextVar("calls")
+
+
+def skill_call(skill: str, argument: Any) -> dict[str, Any]:
+    return {"skill": skill, "argument": argument}
 
 
 def number_calls() -> None:
@@ -43,10 +51,15 @@ class RemoteSkill:
 
     @property
     def takes_skill_calls(self) -> bool:
-        return any(one.uri == SKILL_CALLS for one in self.agent.card.capabilities.extensions)
+        return self._offers(SKILL_CALLS)
 
-    async def ask(self, argument: str, quietly: bool = False) -> Reply:
-        text = f"{self.skill.id}: {argument}" if self.takes_skill_calls else argument
+    def _offers(self, extension: str) -> bool:
+        return any(one.uri == extension for one in self.agent.card.capabilities.extensions)
+
+    async def ask(self, argument: Any, quietly: bool = False) -> Reply:
+        data = skill_call(self.skill.id, argument) if self._offers(DATA_CALLS) else None
+        text = argument if isinstance(argument, str) else json.dumps(argument, ensure_ascii=False)
+        text = f"{self.skill.id}: {text}" if self.takes_skill_calls else text
         name, calls = self.agent.card.name, _calls.get(None)
         label = f"{next(calls):02} {name}" if calls else name
         # Another team's agent may put anything in its status updates, its reasoning included.
@@ -54,14 +67,17 @@ class RemoteSkill:
         with labelled_call(self.caller, self.agent.tool_name, {"task": text}, label):
             try:
                 answer = await self.agent.ask(
-                    text, context_id=None if quietly else conversation.get(), on_status=on_status
+                    "" if data else text,
+                    data=data,
+                    context_id=None if quietly else conversation.get(),
+                    on_status=on_status,
                 )
             except WorkshopError as error:
                 self.on_lost()
                 raise AgentLost(str(error)) from error
         if answer.state != "completed":
             raise WorkshopError(f"The {name} agent could not finish. {answer.text}")
-        return read_reply(answer.text)
+        return reply_in(answer)
 
 
 class Registry:
@@ -93,5 +109,5 @@ class Registry:
             raise WorkshopError(f"No agent that answers has the skill {skill!r}. See team.toml.")
         return found
 
-    async def ask(self, skill: str, argument: str = "", quietly: bool = False) -> Reply:
+    async def ask(self, skill: str, argument: Any = "", quietly: bool = False) -> Reply:
         return await (await self.everyone_with(skill))[0].ask(argument, quietly)

@@ -11,15 +11,17 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any, Literal
 
 from a2a.types import AgentSkill
+from pydantic import create_model
 
 from company_scout.facts import Candidate, host_of
 from company_scout.llm import Llm, ModelOutputError
 
 SPECIAL_TAGS = {"internal", "one-company", "any-company", "request"}
-PROMPT = """Choose the skill that serves the user's request. Reply with JSON only: {"skill": "ID"}.
-Reply {"skill": null} if none does, or if the request only names a company and asks for nothing."""
+PROMPT = """Choose the skill that serves the user's request.
+Choose "none" if none does, or if the request only names a company and asks for nothing."""
 
 
 _FILLER = """a about again all an and any are as be can companies company could do does for good how i
@@ -96,7 +98,9 @@ def skill_by_rules(request: str, company: str | None, skills: Sequence[AgentSkil
 
 async def skill_by_model(llm: Llm, request: str, skills: Sequence[AgentSkill]) -> str | None:
     menu = {skill.id: skill.description for skill in skills}
-    reply = await llm.ask(PROMPT, json.dumps({"skills": menu, "request": request}))
-    if not isinstance(reply, dict) or reply.get("skill", "") not in [*menu, None]:
+    choices: Any = (*menu, "none")
+    form = create_model("Route", __doc__="The chosen skill.", skill=(Literal[choices], ...))
+    reply = await llm.fill(form, PROMPT, json.dumps({"skills": menu, "request": request}))
+    if reply.get("skill") not in choices:
         raise ModelOutputError("did not choose one of the skills")
-    return reply["skill"]
+    return reply["skill"] if reply["skill"] in menu else None

@@ -13,11 +13,10 @@ from starlette.types import ASGIApp
 from company_scout.agents.status import redis_client
 from company_scout.score import read_acquirer
 from company_scout.scorecard import row, scorecard
-from company_scout.store.chats import Chats
 from company_scout.team import Team
-from company_scout.web.chat import Turn, events
+from company_scout.web.chat import Turn, events, saved_turns
 from company_scout.web.export import as_csv
-from workshop.app import protected, with_session_cookie
+from workshop.app import JobQueue, protected, with_session_cookie
 from workshop.errors import WorkshopError
 from workshop.settings import PRACTICE, read_settings
 
@@ -55,15 +54,16 @@ def about(request: Request) -> dict[str, Any]:
 
 async def chat(request: Request, turn: Turn) -> Response:
     state = request.app.state
-    return EventSourceResponse(events(state.team.coordinator, state.redis, turn, state.chats))
+    return EventSourceResponse(events(state.team.coordinator, state.redis, turn, state.jobs))
 
 
 def chats(request: Request) -> list[dict[str, str]]:
-    return request.app.state.chats.titles()
+    titles = request.app.state.jobs.titles()
+    return [{"chat": chat, "title": title} for chat, title in titles.items()]
 
 
 def saved_chat(request: Request, chat: str) -> list[dict[str, Any]]:
-    return request.app.state.chats.read(chat)
+    return saved_turns(request.app.state.jobs, chat)
 
 
 def companies(request: Request, q: str = "") -> list[dict[str, Any]]:
@@ -125,9 +125,7 @@ ROUTES: list[tuple[str, str, Callable[..., Any]]] = [
 def routes(team: Team) -> FastAPI:
     app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from the internet
     app.state.team, app.state.redis = team, redis_client()
-    app.state.chats = Chats(team.folder)
-    stopped = "The scout stopped before it replied. What was saved is kept, so ask again."
-    app.state.chats.answer_the_rest({"state": "failed", "text": stopped})
+    app.state.jobs = JobQueue(team.folder / "jobs.sqlite")
     for method, path, handler in ROUTES:
         app.add_api_route(path, handler, methods=[method])
     app.add_exception_handler(WorkshopError, lambda _, e: JSONResponse({"detail": str(e)}, 500))

@@ -3,15 +3,17 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
+from typing import Any
 from uuid import uuid4
 
 from pydantic import BaseModel, Field
 from redis.asyncio import Redis
 
+from company_scout.agents.registry import skill_call
 from company_scout.agents.status import subscribed
-from company_scout.replies import in_words, read_reply
-from company_scout.store.chats import Chats
+from company_scout.replies import in_words, reply_in
 from workshop.a2a import Answer, RemoteAgent
+from workshop.app import Job, JobQueue
 from workshop.errors import WorkshopError
 
 
@@ -24,12 +26,12 @@ class Turn(BaseModel):
     """The page's conversation, under which the request and its reply are saved."""
 
 
-_running: set[asyncio.Task[None]] = set()
-"""asyncio holds a task only weakly, and the page that waits for one may be closed."""
+_open_questions: set[str] = set()
+"""Tasks that asked the user something. The agents forget theirs at a restart, and so does this."""
 
 
 def reply_of(answer: Answer) -> dict[str, str | None]:
-    reply = read_reply(answer.text) if answer.state == "completed" else answer.text
+    reply = reply_in(answer) if answer.state == "completed" else answer.text
     asking = answer.state == "input_required"
     return {
         "state": answer.state,
@@ -40,40 +42,64 @@ def reply_of(answer: Answer) -> dict[str, str | None]:
     }
 
 
+def saved_turns(jobs: JobQueue, chat: str) -> list[dict[str, Any]]:
+    """Each request with its reply, which is None while the team works on it."""
+    turns = []
+    for job in jobs.history(chat):
+        reply = None if job.running else _outcome(job)
+        if reply and reply["task"] not in _open_questions:
+            reply |= {"task": None, "conversation": None}
+        turns.append({"text": job.text, "reply": reply})
+    return turns
+
+
 def events(
-    coordinator: RemoteAgent, redis: Redis | None, turn: Turn, chats: Chats
+    coordinator: RemoteAgent, redis: Redis | None, turn: Turn, jobs: JobQueue | None = None
 ) -> AsyncIterator[dict[str, str]]:
-    """The work starts at once, and goes on whether or not anybody reads its events."""
-    saved = chats.add(turn.chat, turn.text) if turn.chat else None
+    """With `jobs`, the work is saved, and goes on whether or not anybody reads its events."""
     waiting: asyncio.Queue[tuple[str, object]] = asyncio.Queue()
     conversation = turn.conversation or str(uuid4())
 
     def heard(line: str, via: str) -> None:
         waiting.put_nowait(("status", {"line": line, "via": via}))
 
-    async def ask() -> None:
-        answer = Answer("failed", "The coordinator gave no reply.")
+    async def ask() -> dict[str, str | None]:
         try:
             async with subscribed(conversation, redis, lambda line: heard(line, "redis")):
                 answer = await coordinator.ask(
-                    f"request: {turn.text}",  # so that no user's text is read as a call to another skill
+                    "",
+                    data=skill_call("request", turn.text),
                     context_id=conversation,
                     task_id=turn.task,
                     on_status=lambda line: heard(line, "a2a"),
                 )
         except WorkshopError as error:
-            answer.text = f"{error} Ask again."
-        finally:
-            waiting.put_nowait(("reply", reply_of(answer)))
-            if saved:
-                chats.answer(saved, reply_of(answer))
+            answer = Answer("failed", f"{error} Ask again.")
+        if answer.state == "input_required":
+            _open_questions.add(answer.task_id)
+        return reply_of(answer)
+
+    job = jobs.submit_async(turn.chat, turn.text, ask) if jobs and turn.chat else None
+
+    async def reply() -> None:
+        if job:
+            await job.wait()
+        waiting.put_nowait(("reply", _outcome(job) if job else await ask()))
 
     async def stream() -> AsyncIterator[dict[str, str]]:
-        kind = ""
-        while kind != "reply":
-            kind, data = await waiting.get()
-            yield {"event": kind, "data": json.dumps(data)}
+        replying, kind = asyncio.create_task(reply()), ""
+        no_reply = reply_of(Answer("failed", "The coordinator gave no reply."))
+        # However it ends, the loop below must not wait for ever.
+        replying.add_done_callback(lambda _: waiting.put_nowait(("reply", no_reply)))
+        try:
+            while kind != "reply":
+                kind, data = await waiting.get()
+                yield {"event": kind, "data": json.dumps(data)}
+        finally:
+            replying.cancel()
 
-    _running.add(asking := asyncio.create_task(ask()))
-    asking.add_done_callback(_running.discard)
     return stream()
+
+
+def _outcome(job: Job) -> dict[str, str | None]:
+    return dict(job.result or reply_of(Answer("failed", job.error)))

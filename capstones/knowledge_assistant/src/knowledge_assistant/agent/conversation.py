@@ -24,7 +24,7 @@ from knowledge_assistant.agent.turns import Turn, turns_in
 from knowledge_assistant.paths import data_folder
 from knowledge_assistant.services.sending import Draft, unknown_delivery
 from workshop import WorkshopError
-from workshop.app import answer_approval, conversation_titles, open_database
+from workshop.app import answer_approval, open_database
 
 FORMAT = 1
 MAX_QUESTION_LENGTH = 4000
@@ -39,13 +39,7 @@ class Pending:
     draft: Draft
 
 
-def saved_conversations() -> dict[str, str]:
-    """The latest threads, each with its first question."""
-    with open_database(_database(), FORMAT):
-        return conversation_titles(_database())
-
-
-def _database() -> Path:
+def database_file() -> Path:
     return data_folder() / "conversations.db"
 
 
@@ -144,7 +138,7 @@ class Conversation:
 
     @contextmanager
     def _graph(self) -> Iterator[CompiledStateGraph]:
-        with open_database(_database(), FORMAT) as database:
+        with open_database(database_file(), FORMAT) as database:
             yield build_graph(self._model or assistant_model(), self._search, SqliteSaver(database))
 
     @contextmanager

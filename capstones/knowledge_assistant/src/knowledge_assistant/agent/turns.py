@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolCall, ToolMessage
 
-from knowledge_assistant.agent.tools import DRAFTS
+from knowledge_assistant.agent.tools import DRAFTS, draft_in
 from knowledge_assistant.passages import Passage
 from knowledge_assistant.services.sending import Delivery, Draft
+from workshop import WorkshopError
 from workshop.models import signature
 
 CITATION = re.compile(r" ?\[(\d{1,3}(?:, ?\d{1,3})*)\]")
@@ -52,6 +54,14 @@ class Turn:
             elif isinstance(message, ToolMessage):
                 waiting.remove(next(c for c in waiting if c["id"] == message.tool_call_id))
         return waiting
+
+    @property
+    def undecided(self) -> Draft | None:
+        """The draft at which the turn stopped, if it did."""
+        with suppress(WorkshopError):  # a broken draft was never put to the user
+            if self.waiting and self.waiting[0]["name"] in DRAFTS:
+                return draft_in(self.waiting[0])
+        return None
 
     @property
     def outcomes(self) -> list[str]:

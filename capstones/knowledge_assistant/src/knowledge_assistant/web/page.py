@@ -12,13 +12,15 @@ from knowledge_assistant.agent.conversation import (
     MAX_QUESTION_LENGTH,
     Conversation,
     Pending,
-    saved_conversations,
+    database_file,
 )
+from knowledge_assistant.agent.turns import Turn
 from knowledge_assistant.labels import labels
 from knowledge_assistant.services.sending import Draft, destination
 from knowledge_assistant.web import jobs
 from knowledge_assistant.web.turn_view import show_steps, show_turn
 from workshop import WorkshopError
+from workshop.app import Job
 from workshop.settings import read_settings
 
 THREAD = re.compile("[0-9a-f]{32}")
@@ -35,9 +37,14 @@ def visitors_conversation() -> Conversation:
         st.query_params.get("thread", "")
     ):
         st.query_params.thread = uuid4().hex
+    return Conversation(st.query_params.thread)
+
+
+def list_earlier() -> None:
     # With a password, the visitors are different people, who must not see each other's threads.
     if not read_settings().get("KNOWLEDGE_PASSWORD"):
-        titles = {k: title for k, title in saved_conversations().items() if THREAD.fullmatch(k)}
+        saved = jobs.queue().titles(database_file())
+        titles = {thread: title for thread, title in saved.items() if THREAD.fullmatch(thread)}
         st.sidebar.selectbox(
             "Earlier conversations",
             titles,
@@ -46,7 +53,6 @@ def visitors_conversation() -> Conversation:
             key="earlier",
             on_change=open_earlier,
         )
-    return Conversation(st.query_params.thread)
 
 
 def open_earlier() -> None:
@@ -54,17 +60,18 @@ def open_earlier() -> None:
         st.query_params.thread, st.session_state.earlier = thread, None
 
 
-def show_progress(job: jobs.Job, queued: list[jobs.Job]) -> None:
+def show_progress(job: Job, queued: list[Job]) -> None:
     """Shows the steps and the answer as they come, then draws the page again from what is saved."""
-    if job.question:
-        st.chat_message("user").text(job.question)
+    if job.text:
+        st.chat_message("user").text(job.text)
     live = st.chat_message("assistant").empty()
     for later in queued:
-        st.chat_message("user").text(later.question)
-    while not job.result.done():
+        st.chat_message("user").text(later.text)
+    while job.running:
+        turn, text = job.progress or (Turn([]), "")
         with live.container():
-            show_steps(job.turn)
-            st.text(job.text or "…")
+            show_steps(turn)
+            st.text(text or "…")
         time.sleep(0.1)
     st.rerun()
 
@@ -80,7 +87,8 @@ def ask_for_approval(conversation: Conversation, pending: Pending) -> None:
             rejected = st.form_submit_button("Reject")
     if approved or rejected:
         edited = Draft(draft.kind, heading, text) if approved else None
-        jobs.submit(conversation.thread, pending.id, partial(conversation.decide, pending, edited))
+        decide = partial(conversation.decide, pending, edited)
+        jobs.submit(conversation.thread, decide, key=pending.id)
         st.rerun()
 
 
@@ -89,37 +97,36 @@ def chat() -> None:
     conversation = visitors_conversation()
 
     def ask(question: str) -> None:
-        jobs.submit(conversation.thread, question, partial(conversation.ask, question), question)
+        jobs.submit(conversation.thread, partial(conversation.ask, question), question)
 
     if question:
         ask(question)
+    unanswered = jobs.queue().unanswered(conversation.thread)
+    running = [job for job in unanswered if job.running]
+    turns, pending = conversation.turns(), conversation.pending()
+    list_earlier()
     for label in labels():
         st.sidebar.caption(label)
-    ended, running = jobs.collect(conversation.thread)
-    turns, pending = conversation.turns(), conversation.pending()
     if not turns and not running and library.uses_sample():
         with st.container(horizontal=True):
             for example in EXAMPLES:
                 st.button(example, on_click=ask, args=[example])
     for number, turn in enumerate(turns):
         show_turn(turn, key=str(number), waiting=bool(pending or running) and turn is turns[-1])
-    for error in filter(None, (job.result.exception() for job in ended)):
-        show_problem(error)
+    for job in unanswered:
+        if job.error:
+            show_problem(job.error)
     if running:
         show_progress(running[0], running[1:])
     elif pending:
         ask_for_approval(conversation, pending)
     elif turns and (unsent := [one for one in turns[-1].deliveries if one.state != "sent"]):
         again = partial(conversation.propose_again, unsent[-1].draft)
-        st.button(
-            "Edit and try again", on_click=jobs.submit, args=[conversation.thread, "again", again]
-        )
+        st.button("Edit and try again", on_click=jobs.submit, args=[conversation.thread, again])
 
 
-def show_problem(error: BaseException) -> None:
-    if not isinstance(error, WorkshopError):
-        raise error
-    st.container(border=True).text(f"⚠ {error}")
+def show_problem(problem: str) -> None:
+    st.container(border=True).text(f"⚠ {problem}")
 
 
 st.set_page_config("Knowledge assistant", initial_sidebar_state="auto")
@@ -127,4 +134,4 @@ st.title("Knowledge assistant", anchor=False)
 try:
     chat()
 except WorkshopError as error:
-    show_problem(error)
+    show_problem(str(error))

@@ -30,6 +30,10 @@ def show_turn(turn: Turn, key: str, waiting: bool) -> None:
             st.text(turn.answer)
             for number, passage in turn.sources.items():
                 _show_source(number, passage, f"{key} {number}")
+        elif not waiting and turn.undecided:
+            with st.container(border=True):
+                st.caption("You asked something else, so this draft was not sent.")
+                st.text(f"{turn.undecided.heading}\n{turn.undecided.text}")
         elif not waiting and not turn.deliveries:
             st.caption("This turn was not finished.")
 

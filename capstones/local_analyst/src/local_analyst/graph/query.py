@@ -23,10 +23,14 @@ class Rows:
     """There were more than MAX_ROWS."""
 
 
+def query_limits() -> Limits:
+    return Limits.from_settings("QUERY", seconds=20, megabytes=1000)
+
+
 def run_query(database: Path, query: str, limits: Limits | None = None) -> Rows:
     """A process can always be stopped. The database's own timeout cannot interrupt every step."""
     job = {"database": str(database.resolve()), "query": only_reading(query)}
-    limits = limits or Limits.from_settings("QUERY", seconds=20, megabytes=1000)
+    limits = limits or query_limits()
     with tempfile.TemporaryDirectory(prefix="analyst-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
         written = json.dumps({**job, "max_rows": MAX_ROWS, "sizes": SIZES})
