@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from workshop import WorkshopError, home, load_script, script
+from workshop.app.serving import listen_on
 from workshop.app.sqlite import open_database
 from workshop.processes.ports import available_port, browser_url, listen
 from workshop.settings import read_settings
@@ -57,6 +58,12 @@ def test_truncated_notes_are_refused(missing):
         with pytest.raises((ValueError, sqlite3.DatabaseError), match="damaged|malformed"):
             use()
     assert path.read_bytes() == kept
+
+
+def test_an_app_keeps_its_usual_port_unless_that_is_taken():
+    usual = available_port()
+    with listen_on("127.0.0.1", 0, usual) as first, listen_on("127.0.0.1", 0, usual) as second:
+        assert first.getsockname()[1] == usual != second.getsockname()[1]
 
 
 def test_a_taken_port():

@@ -44,9 +44,12 @@ def test_the_page_from_sign_in_to_export(scout, tmp_path, fact):
             conflict.locator("a").click()
         assert "Headcount" in opened.value.inner_text("table")
 
-        assert "A draft to Brightforge" in ask("Write to Brightforge")
+        expect(page.locator("#send")).to_be_enabled()
+        with page.expect_response("**/api/chat"):
+            page.get_by_role("button", name="Draft an approach").dblclick()
         page.reload()
         page.wait_for_selector("text=A draft to Brightforge")
+        assert page.locator(".mine").count() == 3
         page.select_option("#chats", label="New conversation")
         page.wait_for_selector(".reply", state="detached")
         page.select_option("#chats", label="Brightforge")
@@ -56,7 +59,11 @@ def test_the_page_from_sign_in_to_export(scout, tmp_path, fact):
         expect(card.locator(".total")).to_be_in_viewport()
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
+        profile = app.team.folder / "acquirer.toml"
+        profile.write_text(profile.read_text().replace("max = 150", "max = 50"))
         page.fill("#search", "corvane")
+        expect(card.locator(".total")).to_have_text("70 / 100", timeout=60_000)
+        expect(page.locator("#rows td").nth(1)).to_have_text("70", timeout=60_000)
         page.wait_for_function("() => document.querySelectorAll('#rows tr').length == 1")
         with page.expect_download() as download:
             page.click("#export")

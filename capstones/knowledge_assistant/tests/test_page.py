@@ -47,6 +47,7 @@ def test_a_visit(command, outbox):
             page.get_by_text("are invented").wait_for()
             ask(page, "How long is probation?")
             page.get_by_text("search_documents(").first.wait_for()
+            page.get_by_text("(joining_and_leaving.md)").first.wait_for()
             click(page, "Read")
             with page.expect_download() as download:
                 click(page, "Open the file")
@@ -181,6 +182,8 @@ def test_the_blueprint_builds_and_starts(tmp_path):
     env |= {"PATH": f"{tmp_path}/python/bin:{env['PATH']}", "KNOWLEDGE_PASSWORD": PASSWORD}
 
     subprocess.run(service["buildCommand"], shell=True, cwd=clone, env=env, check=True)
+    providers = "import langchain_anthropic, langchain_deepseek, langchain_google_genai"
+    subprocess.run([clone / ".venv/bin/python", "-c", providers], check=True)
 
     start = shlex.split(service["startCommand"].replace("$PORT", str(port)))
     with started(start, port, service["healthCheckPath"], cwd=clone, env=env) as url:

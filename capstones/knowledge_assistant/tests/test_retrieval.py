@@ -1,9 +1,12 @@
+import sys
+
 from knowledge_assistant import library
 from knowledge_assistant.evaluation import evaluate, questions
 from knowledge_assistant.labels import KEYWORDS_ONLY, labels
 from knowledge_assistant.passages import chunked
 from knowledge_assistant.paths import SAMPLE
 from knowledge_assistant.reading.files import files_under, reader_for
+from knowledge_assistant.search import embeddings
 from knowledge_assistant.search.words import stems
 
 
@@ -39,3 +42,12 @@ def test_without_the_model_it_says_so_and_uses_keywords(monkeypatch, tmp_path):
     assert KEYWORDS_ONLY in labels()
     assert "28 days" in library.search("document", "How many days of annual leave?")[0].text
     assert library.search("document", "What is the dress code?") == []
+
+
+def test_a_library_that_cannot_load_is_not_blamed_on_the_network(monkeypatch, tmp_path):
+    said = []
+    monkeypatch.setattr(embeddings, "notice", said.append)
+    monkeypatch.setitem(sys.modules, "fastembed", None)
+    monkeypatch.setenv("KNOWLEDGE_EMBEDDINGS", str(tmp_path))
+    assert embeddings.embedder() is None
+    assert "Visual C++" in said[0] and "online" not in said[0]

@@ -6,6 +6,7 @@ import psutil
 import pytest
 from support.processes import eventually
 
+from local_analyst import scripted as samples
 from local_analyst.coding.agent import code_agent
 from local_analyst.coding.analysis import Analysis
 from local_analyst.coding.executor import ProcessExecutor
@@ -97,6 +98,14 @@ def test_a_model_that_writes_no_code_gives_no_answer(begin, reply):
     report = begin(reply)[0].advance()
     assert report.proposal is None
     assert report.text.startswith("Error: The model wrote no code")
+
+
+def test_a_sample_whose_code_fails_ends_in_plain_words(saved):
+    [question, _] = samples.TABLE_QUESTIONS
+    model = samples.model_for(question, samples.TABLE_QUESTIONS)
+    analysis = Analysis(code_agent(model, read_table(saved("a\n1\n"))), question, "scripted")
+    assert analysis.advance().proposal
+    assert analysis.advance().text.startswith("Error: That gave no answer")
 
 
 def test_code_that_already_ran_is_not_proposed_again(begin):

@@ -85,7 +85,9 @@ async def test_approval_uploads_and_a_restart(saved, monkeypatch):
     chat = Conversation(await open_tools(), new_thread())
     first = (await chat.ask(MONTHLY)).proposal
     assert first.code == scripted.MONTHLY_REVENUE
-    second = (await chat.ask(HEAT)).proposal
+    now = await chat.ask(HEAT)
+    second = now.proposal
+    assert str(bubbles(now.messages)).count("so this code did not run") == 1
     with pytest.raises(WorkshopError, match="no longer waiting"):
         await chat.decide(first.ticket, True)
     assert "rejected" in (await chat.decide(second.ticket, False)).messages[-1].text

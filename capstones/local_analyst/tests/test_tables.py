@@ -215,6 +215,22 @@ def test_a_guess_can_be_overruled(saved):
     assert len(read_table(saved("a,n\nx,1\ny,2\nTotal,3\n"), Options(totals="keep")).frame) == 3
 
 
+def test_the_header_na_and_time_zones_can_be_chosen(saved, workbook):
+    file = saved("a,b\nland,t\nNA,2025-02-01T00:15:00+01:00\n")
+    frame = read_table(file, Options(header="2", na="missing", zones="utc")).frame
+    assert frame["land"].isna().all() and frame["t"][0] == pd.Timestamp("2025-01-31 23:15")
+    file = workbook(One=[[], [None, "a", "b"], [None, "x", "n"], [None, "y", 1]])
+    assert read_table(file, Options(header="3")).frame.to_dict("list") == {"x": ["y"], "n": [1]}
+    for header, said in [("9", "Row 9 is empty"), ("1", "Row 1 is empty"), ("top", "a row from 1")]:
+        with pytest.raises(WorkshopError, match=said):
+            read_table(file, Options(header=header))
+
+
+def test_a_choice_for_one_column_changes_no_other_silently(saved):
+    notes = read_table(saved('s,d\n"45,000","1,3"\n'), Options(decimal="comma")).notes
+    assert notes[0].startswith("s: 45,000 is ambiguous, and was read as 45.")
+
+
 def test_a_workbooks_numbers_are_not_parsed_again_and_a_hidden_sheet_is_not_chosen(workbook):
     file = workbook(Shown=[["b"], [1.234], ["2,5"], [3.125]], Hidden=[["x"]] + [[1]] * 9)
     assert read_table(file).frame["b"].tolist() == [1.234, 2.5, 3.125]
@@ -241,7 +257,7 @@ def test_an_ambiguous_date_order_is_named_and_not_guessed(saved, monkeypatch):
     ("text", "note"),
     [
         ("d,n\n13/01/2025,1\n01/14/2025,2\n", "has the month first"),
-        ("a;b\nx;1.200\ny;3\n", "1.200 is ambiguous"),
+        ("a;b\nx;1.200\ny;3\n", "1.200 is ambiguous, and was read as 1200"),
         ("a,b\nx,1\ny,2\nz,3\nw,about 4\n", "such as 'about 4', count as missing"),
         ("a,b\nx,1\ny,2\nz,3\nw,inf\n", "such as 'inf'"),
         ("a,b\nx,1\ny,many\n", "stays text"),

@@ -8,6 +8,7 @@ from .graph_database import load_ladybug as load_ladybug
 from .history import trim_history as trim_history
 from .jobs import Job as Job
 from .jobs import JobQueue as JobQueue
+from .measurement import run_cases as run_cases
 from .output import JsonOption as JsonOption
 from .output import PagePortOption as PagePortOption
 from .output import PortOption as PortOption

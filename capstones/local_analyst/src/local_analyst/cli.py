@@ -44,6 +44,9 @@ def profile(
         typer.Option(help="Rows named Total. Default: skip those that add up."),
     ] = None,
     as_json: JsonOption = False,
+    na: Annotated[Literal["value", "missing"] | None, typer.Option(help="NA among text.")] = None,
+    zones: Annotated[Literal["drop", "utc"] | None, typer.Option(help="Time zones.")] = None,
+    header: Annotated[str | None, typer.Option(help="The number of the row of names.")] = None,
 ) -> None:
     """Types, missing values, outliers, statistics and correlations. It needs no model."""
     if charts and charts.suffix.lower() != ".png":
@@ -52,7 +55,14 @@ def profile(
     from local_analyst.tables.profile import profile as profile_of
 
     how = options.chosen(
-        dates=dates, decimal=decimal, sheet=sheet, encoding=encoding, totals=totals
+        dates=dates,
+        decimal=decimal,
+        sheet=sheet,
+        encoding=encoding,
+        totals=totals,
+        na=na,
+        zones=zones,
+        header=header,
     )
     table = reading.read_table(file, how)
     found = profile_of(table)

@@ -27,6 +27,8 @@ from workshop.settings import PRACTICE, read_settings
 
 SAMPLES = ["Profile the table.", *scripted.TABLE_QUESTIONS, *scripted.GRAPH_QUESTIONS]
 FILE_TYPES = [".csv", ".tsv", ".txt", *WORKBOOKS]
+LABELS = {"dates": "Dates", "decimal": "Decimal mark", "totals": "Rows named Total"}
+LABELS |= {"na": "NA among text", "zones": "Time zones"}
 WELCOME = "Try a sample question, or upload a table of your own.\n\nThe sample data is invented."
 RESTARTED = "The app was restarted, so that code can no longer run. Ask again."
 TO_ADDRESS = "thread => { history.replaceState(null, '', `?thread=${encodeURIComponent(thread)}`) }"
@@ -51,9 +53,10 @@ def build_page(tools: Tools) -> gr.Blocks:
                 )
                 with gr.Accordion("How the table is read", open=False):
                     choices: dict[str, Any] = {
-                        name: gr.Dropdown([("from the file", ""), *values], label=name.title())
+                        name: gr.Dropdown([("from the file", ""), *values], label=LABELS[name])
                         for name, values in CHOICES.items()
                     }
+                    choices["header"] = gr.Textbox(label="Header", placeholder="its row's number")
                     choices["sheet"] = gr.Textbox(label="Sheet", placeholder="the largest visible")
                     choices["encoding"] = gr.Textbox(label="Encoding", placeholder="such as cp1250")
                     again = gr.Button("Read the table again", size="md")

@@ -20,6 +20,9 @@ _PASSED_OVER = (".", "~$", "node_modules", "__pycache__", "__MACOSX")
 
 def files_under(root: Path, skipped: dict[str, str], private: list[str]) -> Iterator[Path]:
     """Adds the folders that it cannot read to `skipped`, and private conversations to `private`."""
+    if any(map(slack_export.is_private_conversation, root.parents)):
+        private.append(str(root))
+        return
     if root.is_file():
         yield root
         return
@@ -27,7 +30,7 @@ def files_under(root: Path, skipped: dict[str, str], private: list[str]) -> Iter
         root, onerror=lambda e: skipped.update({e.filename: describe(e)})
     ):
         folder = Path(name)
-        if any(map(slack_export.DAY_FILE.fullmatch, names)) and _is_private(folder):
+        if slack_export.is_private_conversation(folder):
             private.append(name)
             folders.clear()  # its attachments are private too
             continue
@@ -35,10 +38,6 @@ def files_under(root: Path, skipped: dict[str, str], private: list[str]) -> Iter
         for link in filter(Path.is_symlink, (folder / name for name in folders)):
             skipped[str(link)] = f"it is a link. To read it, index {link.resolve()}"
         yield from (folder / n for n in sorted(names) if not n.startswith(_PASSED_OVER))
-
-
-def _is_private(folder: Path) -> bool:
-    return slack_export.is_export(folder.parent) and not slack_export.is_public(folder)
 
 
 def reader_for(path: Path) -> Reader | None:

@@ -6,6 +6,7 @@ one index, so only the public channels, which `channels.json` lists, are read.
 
 import html
 import json
+import os
 import re
 import zipfile
 from collections import defaultdict
@@ -41,7 +42,7 @@ def plain_text(text: str, names: Mapping[str, str]) -> str:
 
 
 def is_export(folder: Path) -> bool:
-    return any((folder / name).is_file() for name in (*_USER_FILES, "channels.json"))
+    return any(os.path.isfile(folder / name) for name in (*_USER_FILES, "channels.json"))
 
 
 def is_public(channel: ExportPath) -> bool:
@@ -50,6 +51,12 @@ def is_public(channel: ExportPath) -> bool:
         return channel.name in _public_channels((channel.parent / "channels.json").read_bytes())
     except (OSError, KeyError, ValueError, TypeError):
         return False
+
+
+def is_private_conversation(folder: Path) -> bool:
+    """Whether this is the folder of a direct message or a private channel, attachments and all."""
+    has_days = (DAY_FILE.fullmatch(file.name) for file in folder.glob("*.json"))
+    return is_export(folder.parent) and any(has_days) and not is_public(folder)
 
 
 def read_slack_day(path: Path) -> list[Passage]:

@@ -10,11 +10,17 @@ from workshop.notices import notice
 
 def from_format_1(rows: pa.Table) -> pa.Table:
     """Format 1 could hold private Slack messages. Only those shown to be public are kept."""
-    from knowledge_assistant.reading.slack_export import public_titles
+    from knowledge_assistant.reading.slack_export import is_private_conversation, public_titles
 
     titles_in = cache(lambda path: public_titles(Path(path)))
     found = rows.select(["kind", "path", "title", "text", "digest"]).to_pylist()
-    keep = [row["kind"] != "slack" or row["title"] in titles_in(row["path"]) for row in found]
+    is_attachment = cache(lambda path: any(map(is_private_conversation, Path(path).parents)))
+    keep = [
+        row["title"] in titles_in(row["path"])
+        if row["kind"] == "slack"
+        else not is_attachment(row["path"])
+        for row in found
+    ]
     if removed := keep.count(False):
         notice(
             f"Removed {removed} Slack passage(s) from the index: they are private, or their export "

@@ -69,14 +69,14 @@ class Neo4jGraph:
 
     def schema(self) -> str:
         with self._reading() as transaction:
+            if not transaction.run("MATCH (n) RETURN 1 LIMIT 1").value():
+                raise WorkshopError(
+                    "The Neo4j database is empty. Upload articles, or run `local-analyst load FILE`."
+                )
             labels = transaction.run("CALL db.labels()").value()
             types = transaction.run("CALL db.relationshipTypes()").value()
             lines = [_describe_nodes(transaction, label) for label in sorted(labels)[:MAX_KINDS]]
             lines += [_describe_edges(transaction, kind) for kind in sorted(types)[:MAX_KINDS]]
-        if not labels:
-            raise WorkshopError(
-                "The Neo4j database is empty. Upload articles, or run `local-analyst load FILE`."
-            )
         if max(len(labels), len(types)) > MAX_KINDS:
             lines.append(f"Only the first {MAX_KINDS} labels and types of edge are listed.")
         return "\n".join(lines)
@@ -111,6 +111,8 @@ class Neo4jGraph:
     @contextmanager
     def _session(self, access: str) -> Iterator[neo4j.Session]:
         try:
+            if not self.uri.startswith(("bolt", "neo4j")):  # such as the address of Neo4j's own page
+                raise ConfigurationError
             with (
                 neo4j.GraphDatabase.driver(
                     self.uri,

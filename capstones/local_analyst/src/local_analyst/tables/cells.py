@@ -79,9 +79,10 @@ def _from_workbook(file: Path, options: Options) -> Cells:
             notes.append(
                 f"Read the sheet {sheet.name!r} of {names}. {how_to_set('sheet')} chooses."
             )
-        stored = sheet.to_python()
+        # A chosen header is counted as the sheet numbers its rows.
+        stored = sheet.to_python(skip_empty_area=not options.header)
     rows = [[_as_text(cell) for cell in row] for row in stored]
-    header, body = _start_of_table(rows[: layout.FIRST_ROWS], notes)
+    header, body = _start_of_table(rows[: layout.FIRST_ROWS], notes, options)
     numbers = [[c if type(c) in (int, float) else None for c in row] for row in stored[body:]]
     texts = _frame_of(header, rows[body:], body)
     return Cells(texts, pd.DataFrame(numbers, columns=header, dtype=float), None, notes)
@@ -99,7 +100,7 @@ def _from_text(file: Path, options: Options) -> Cells:
     separator = layout.find_separator(start)
     first_rows = list(islice(layout.split_rows(start, separator), layout.FIRST_ROWS))
     prose = layout.lines_of_prose(start) if separator == "," else 0
-    header, body = _start_of_table(first_rows, notes, prose)
+    header, body = _start_of_table(first_rows, notes, options, prose)
     texts = _read_with_arrow(text, separator, header, first_rows[:body])
     if texts is None:
         rows = layout.split_rows(text, separator, strict=True)
@@ -136,14 +137,21 @@ def _require_a_table(file: Path, start: str) -> None:
         )
 
 
-def _start_of_table(rows: list[Row], notes: list[str], prose: int = 0) -> tuple[Row, int]:
+def _start_of_table(
+    rows: list[Row], notes: list[str], options: Options, prose: int = 0
+) -> tuple[Row, int]:
     """The column names, and how many rows come before the data."""
+    if options.header:
+        if (body := int(options.header)) > len(rows) or not any(rows[body - 1]):
+            raise WorkshopError(f"Row {body} is empty. Change or leave out {how_to_set('header')}.")
+        return layout.column_names(rows[body - 1], []), body
     at = layout.find_header(rows, prose)
+    change = f"{how_to_set('header')} chooses the header's row, and keeps all below it."
     if above := [cell for row in rows[:at] for cell in row if cell.strip()]:
-        notes.append(f"Skipped what is above the header, starting with {above[0][:60]!r}.")
+        notes.append(f"Skipped what is above the header, starting with {above[0][:60]!r}. {change}")
     has_units = len(rows) > at + 2 and layout.is_units(rows[at + 1], rows[at + 2 :])
     if has_units:
-        notes.append(f"Skipped the row of units under the header: {rows[at + 1][:8]}.")
+        notes.append(f"Skipped the row of units under the header: {rows[at + 1][:8]}. {change}")
     return layout.column_names(rows[at], notes), at + 1 + has_units
 
 

@@ -31,13 +31,14 @@ def typed(cells: Cells, name: str, options: Options) -> tuple[pd.Series, list[st
     parsed = pd.Series(index=texts.index, dtype=float)
     if some.str.fullmatch(LIKE_A_DATE).any():
         try:
-            kind, parsed = "dates", written_dates(texts, options.dates)
+            kind, parsed = "dates", written_dates(texts, options.dates, options.zones == "utc")
         except UnclearOrder as why:
             note = f"the date order is ambiguous ({why}), so the column stays text. "
             note += f"Set {how_to_set('dates')} to day-first or month-first."
-            return _as_text(cells.texts[name], [note])
+            return _as_text(cells.texts[name], [note], options)
         if texts.str.contains(rf":\d\d(?:\.\d+)?{TIME_ZONE}").any():
-            notes.append("times are kept as written, without their time zone.")
+            kept = f"kept as written, without their time zone. {how_to_set('zones')} can be utc."
+            notes.append(f"times are {'moved to UTC.' if options.zones == 'utc' else kept}")
     elif len(texts) and some.str.lower().isin(["true", "false"]).all():
         kind = "true or false"
         parsed = texts.str.lower().map({"true": True, "false": False}).astype("boolean")
@@ -47,7 +48,9 @@ def typed(cells: Cells, name: str, options: Options) -> tuple[pd.Series, list[st
     if stored is not None and kind == "numbers":
         values = values.fillna(stored)
     elif stored is not None and stored.notna().any():
-        return _as_text(cells.texts[name], [f"stays text, as it has both numbers and {kind}."])
+        return _as_text(
+            cells.texts[name], [f"stays text, as it has both numbers and {kind}."], options
+        )
     if len(odd):
         good, bad = values.count(), int(pd.Index(codes).isin(odd.index).sum())
         share, example = good / (good + bad), odd.iloc[0][:40]
@@ -55,7 +58,7 @@ def typed(cells: Cells, name: str, options: Options) -> tuple[pd.Series, list[st
         if share < MIN_SHARE or kind == "numbers" and odd.str.match(r"\W*\d").any():
             doubts = [note for note in notes if "could be a list" in note]
             doubts += [f"stays text, because of values such as {example!r}."] * int(share > 0.25)
-            return _as_text(cells.texts[name], doubts)
+            return _as_text(cells.texts[name], doubts, options)
         notes.append(f"{bad} value(s) that are not {kind}, such as {example!r}, count as missing.")
     if kind == "numbers" and values.notna().any():
         if re.search(r"(?i)(\b|_)date(\b|_)", name) and values.dropna().between(2e4, 6e4).all():
@@ -70,12 +73,14 @@ def tidied(texts: pd.Series) -> pd.Series:
     return texts.str.strip(" \t\r\n\0\xa0\u3000\u200b").str.normalize("NFC")
 
 
-def _as_text(column: pd.Series, notes: list[str]) -> tuple[pd.Series, list[str]]:
+def _as_text(column: pd.Series, notes: list[str], options: Options) -> tuple[pd.Series, list[str]]:
     column = tidied(column)
-    column = column.mask(column.isin(set(MISSING) - {"NA"}))
+    column = column.mask(column.isin(MISSING if options.na == "missing" else {*MISSING} - {"NA"}))
     labels = column.head(10_000).dropna().drop_duplicates()
     if column.eq("NA").any():
-        notes.append("'NA' is kept as a value, since it may be a code. It may also mean missing.")
+        notes.append(
+            f"'NA' is kept as a value, as it may be a code. {how_to_set('na')} can be missing."
+        )
     bare = labels.str.normalize("NFKC").str.casefold().str.rstrip(".")
     for twin in bare[bare.duplicated()].head(1):
         one, other = labels[bare == twin].head(2)

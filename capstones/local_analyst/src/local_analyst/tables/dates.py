@@ -14,10 +14,11 @@ class UnclearOrder(Exception):
     """Its message says why the day cannot be told from the month."""
 
 
-def written_dates(texts: pd.Series, order: str | None) -> pd.Series:
-    """Each text's date, or NaT. A time zone is dropped: in UTC, a time could change its month."""
+def written_dates(texts: pd.Series, order: str | None, to_utc: bool = False) -> pd.Series:
+    """Each text's date, or NaT. By default a zone is dropped: in UTC, the month could change."""
     texts = texts.where(texts.str.fullmatch(LIKE_A_DATE))
-    texts = texts.str.replace(rf"(:\d\d(?:\.\d+)?){TIME_ZONE}", r"\1", regex=True)
+    if not to_utc:
+        texts = texts.str.replace(rf"(:\d\d(?:\.\d+)?){TIME_ZONE}", r"\1", regex=True)
     year_last = texts.str.match(_YEAR_LAST)
     if year_last.any():
         parts = texts[year_last].str.extract(_YEAR_LAST)

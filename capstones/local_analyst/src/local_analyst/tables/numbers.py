@@ -57,12 +57,14 @@ def written_numbers(
             notes.append(f"{texts[~fits['point']].iloc[0][:40]!r} could be a list. {change}")
         else:
             notes.append("read with a decimal comma.")
-    elif not told and fits["point"].equals(fits["comma"]):
-        for example in texts[fits[style] & texts.str.contains("[.,]")].head(1):
-            notes.append(f"{example} is ambiguous, and was read with a decimal {style}. {change}")
     mark, group = MARKS[style]
     bare = texts.where(fits[style]).str.replace(f"[{group} '’]", "", regex=True)
-    return _as_floats(bare.str.replace(mark, ".")), notes
+    numbers = _as_floats(bare.str.replace(mark, "."))
+    # Also when told, since the choice may have been meant for another column.
+    if fits["point"].equals(fits["comma"]):
+        for row, example in texts[fits[style] & texts.str.contains("[.,]")].head(1).items():
+            notes.append(f"{example} is ambiguous, and was read as {numbers[row]:.15g}. {change}")
+    return numbers, notes
 
 
 def _as_floats(texts: pd.Series) -> pd.Series:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 from local_analyst.paths import options_file
+from local_analyst.tables.layout import FIRST_ROWS
 from workshop import WorkshopError
 from workshop.settings import read_settings
 
@@ -13,6 +14,8 @@ CHOICES = {
     "dates": ("day-first", "month-first"),
     "decimal": ("point", "comma"),
     "totals": ("keep", "skip"),
+    "na": ("value", "missing"),
+    "zones": ("drop", "utc"),
 }
 
 
@@ -23,6 +26,9 @@ class Options:
     sheet: str | None = None
     encoding: str | None = None
     totals: str | None = None
+    na: str | None = None
+    zones: str | None = None
+    header: str | None = None
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():
@@ -30,6 +36,8 @@ class Options:
                 raise WorkshopError(
                     f"{how_to_set(name)} takes {' or '.join(allowed)}, not {value}."
                 )
+        if self.header and not (self.header.isdecimal() and 0 < int(self.header) <= FIRST_ROWS):
+            raise WorkshopError(f"{how_to_set('header')} takes a row from 1 to {FIRST_ROWS}.")
         try:
             codecs.lookup(self.encoding or "utf-8")
         except LookupError:
