@@ -111,7 +111,9 @@ class Neo4jGraph:
     @contextmanager
     def _session(self, access: str) -> Iterator[neo4j.Session]:
         try:
-            if not self.uri.startswith(("bolt", "neo4j")):  # such as the address of Neo4j's own page
+            if not self.uri.startswith(
+                ("bolt", "neo4j")
+            ):  # such as the address of Neo4j's own page
                 raise ConfigurationError
             with (
                 neo4j.GraphDatabase.driver(
