@@ -19,7 +19,7 @@ def test_the_figures():
 
 
 def test_a_third_are_paraphrases_with_no_keyword_in_common():
-    files = [path for path in files_under(SAMPLE, print) if reader_for(path)]
+    files = [path for path in files_under(SAMPLE, {}, []) if reader_for(path)]
     passages = chunked([section for path in files for section in reader_for(path)(path)])
     answerable = [question for question in questions() if question.evidence]
     paraphrases = [question for question in answerable if question.kind == "paraphrase"]
