@@ -2,6 +2,10 @@ from .a2a.client import connect as connect
 from .a2a.server import agent_card as agent_card
 from .a2a.server import serve_agent as serve_agent
 from .app.serving import serve_http as serve_http
+from .classroom.hosted import setup_hosted as setup_hosted
+from .classroom.welcome import join_class as join_class
+from .classroom.welcome import leave_class as leave_class
+from .classroom.welcome import show_progress as show_progress
 from .errors import WorkshopError as WorkshopError
 from .exercises.check import check as check
 from .exercises.notebook_setup import setup as setup

@@ -98,3 +98,14 @@ def test_from_disk_search_works_titles_differ_and_checks_are_shown(site):
         page.get_by_role("textbox", name="Search").press_sequentially("reducer", delay=150)
         page.locator(".md-search-result__link", has_text="The loop as a graph").first.wait_for()
         assert page.outside == []
+
+
+def test_a_quiz_marks_itself_and_the_welcome_page_shows_nobodys_progress(site):
+    with offline_page() as page:
+        page.goto((site / "lessons/welcome.html").as_uri())
+        assert "Nothing passed yet" not in page.inner_text("article")
+        page.locator("article").get_by_role("link", name="quiz").first.click()
+        right = page.get_by_text("✓ Right.").first
+        assert not right.is_visible()
+        page.get_by_text("The four words of the question").click()
+        assert right.is_visible()

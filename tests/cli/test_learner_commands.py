@@ -5,21 +5,13 @@ import sys
 
 import nbformat
 import pytest
+from support.classroom import CORE, write_answer
 from support.processes import one_json_line, workshop
 
 from workshop import home
 from workshop.exercises import execute
 from workshop.exercises.catalogue import exercises
 from workshop.exercises.progress import check_notebook
-
-CORE = "modules/01_agent_loop/core_agent_loop.ipynb"
-
-
-def write_answer(course, name, code):
-    notebook = nbformat.read(course / CORE, 4)
-    [cell] = [cell for cell in notebook.cells if cell.source.startswith(f"def {name}(")]
-    cell.source = code
-    nbformat.write(notebook, course / CORE)
 
 
 def statuses(result):

@@ -26,7 +26,7 @@ def test_every_command_option_and_setting_is_documented():
     for name, command in (commands | {"desk eval": commands["desk"].commands["eval"]}).items():
         [row] = re.findall(rf"^\| `workshop {name}\b(?! eval).*?` \|", reference, re.M)
         assert {o for param in command.params for o in param.opts if "--" in o} == set(
-            re.findall(r"--\w+", row)
+            re.findall(r"--[\w-]+", row)
         )
     assert set(re.findall(r"WORKSHOP_\w+", reference)) == set(NAMES)
 

@@ -33,6 +33,7 @@ WRONG = {
         ("{function.__name__}", "multiply", "another function"),
     ],
     "parse_reply": [
+        ("json.loads(arguments)", 'eval(arguments, {"true": True, "null": None})', "Never eval"),
         ("json.loads(arguments)", "arguments", "json.loads"),
         ('text.partition("Final Answer:")[2]', 'text.split(":")[-1]', "colon"),
         ("raise ValueError", "return str", "raise ValueError"),
@@ -116,6 +117,8 @@ WRONG = {
         ('set(re.findall(r"[a-z]+", reply.lower())) & {"yes", "no"}', '[w for w in re.findall(r"[a-z]+", reply.lower()) if w in ("yes", "no")]', "same word twice"),
     ],
     "math_server.py": [
+        ("if b == 0:", "if not a or not b:", "divide(0, 4) failed"),
+        ("if b == 0:", "if b <= 0:", "refuse a good value"),
         ("return a - b", "return b - a", "Expected -7"),
         ("@mcp.tool()\ndef divide", "def divide", "@mcp.tool() above it"),
         ("return a / b", "return a / b)", "SyntaxError: unmatched"),
@@ -126,6 +129,8 @@ WRONG = {
         ("    return text[::-1]", "    while True:\n        pass", "loop that never ends"),
     ],
     "notes_server.py": [
+        ('return f"Saved: {text}"', 'return ""', "said nothing"),
+        ('"INSERT INTO notes (text) VALUES (?)", text', 'f"INSERT INTO notes (text) VALUES ({text!r})"', "value for a ?"),
         ('"INSERT INTO notes (text) VALUES (?)", text', "f\"INSERT INTO notes (text) VALUES ('{text}')\"", "value for a ?"),
         (' or "There are no notes yet."', "", "With no notes"),
         ("ORDER BY id", "ORDER BY id DESC LIMIT 1", "After a restart"),
@@ -165,6 +170,7 @@ WRONG = {
         ("@mcp.tool()\ndef restock", "@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))\ndef restock", "not on restock"),
     ],
     "read_task": [
+        ("!= TaskState.TASK_STATE_COMPLETED", "in (TaskState.TASK_STATE_FAILED, TaskState.TASK_STATE_CANCELED)", "Any state but"),
         ("get_message_text(task.status.message)", "task.status.message", "Use get_message_text"),
         ("!= TaskState.TASK_STATE_COMPLETED", "== TaskState.TASK_STATE_FAILED", "Any state but"),
         ("in task.artifacts", "in task.artifacts[:1]", "several artifacts"),
@@ -175,6 +181,7 @@ WRONG = {
         ('["messages"][-1]', '["messages"][0]', "last message"),
     ],
     "text_agent.py": [
+        ("agent.with_config(recursion_limit=40)", "agent", "no step limit"),
         ("skills=[reverse, count]", "skills=[reverse]", "it can count"),
         ('script("05_mcp/text_server.py")', 'script("05_mcp/math_server.py")', "text server's tools"),
     ],
@@ -205,6 +212,7 @@ WRONG = {
         ("recursion_limit=40", "recursion_limit=5", "too few"),
     ],
     "my_specialist.py": [
+        ("agent.with_config(recursion_limit=10)", "agent", "no step limit"),
         ('            examples=["Convert 20 Celsius to Fahrenheit."],\n', "", "an example"),
         ("[to_fahrenheit]", "[]", "used no tool"),
     ],

@@ -11,6 +11,7 @@ import zipfile
 import httpx
 import pytest
 from support.browser import jupyterlab
+from support.processes import WORKSHOP
 
 from workshop.paths import SOLUTIONS
 
@@ -96,7 +97,7 @@ def test_from_a_git_url(clone, tmp_path):
 
 
 def test_an_update_as_the_docs_give_it_keeps_the_learners_work(clone, tmp_path):
-    mine, changed = tmp_path / "mine", "modules/05_mcp/math_server.py"
+    mine, changed = tmp_path / "mine", "modules/05_mcp/counter_server.py"
     run("git", "clone", clone, mine)
     (mine / changed).write_text("my work")
     (clone / changed).write_text("the new version")
@@ -107,10 +108,10 @@ def test_an_update_as_the_docs_give_it_keeps_the_learners_work(clone, tmp_path):
         .split("## Taking a new version")[1]
         .split("```")[1]
     )
-    for step in steps.splitlines()[1:]:
-        run(*step.split(), cwd=mine)
+    assert steps.split() == ["text", "uv", "run", "workshop", "update"]
+    run(*WORKSHOP, "update", env={**os.environ, "WORKSHOP_COURSE": str(mine)})
     assert (mine / changed).read_text() == "the new version"
-    assert (mine / changed.replace("modules", "my-work")).read_text() == "my work"
+    assert [path.read_text() for path in mine.glob("backups/*/05_mcp/*.py")] == ["my work"]
 
 
 def test_the_commands_in_the_readme_and_the_docs(clone, tmp_path):

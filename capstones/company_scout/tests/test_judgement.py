@@ -15,8 +15,8 @@ from company_scout.llm import Llm, ModelOutputError
 from company_scout.replies import Verdict, in_words, read_reply
 from company_scout.score import growth, read_acquirer, score, unmatched_terms
 from company_scout.team import prepare
-from company_scout.web.export import as_csv
 from workshop import scripted
+from workshop.app import as_csv
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ from .serving import serve_app as serve_app
 from .serving import serve_http as serve_http
 from .serving import serve_in_thread as serve_in_thread
 from .sign_in import with_session_cookie as with_session_cookie
+from .spreadsheet import as_csv as as_csv
 from .sqlite import open_database as open_database
 from .web_app import WebApp as WebApp
 from .web_app import serve_page as serve_page

@@ -28,6 +28,11 @@ def _server_file(path: Path | None) -> Path | None:
     return path
 
 
+TrackOption = Annotated[
+    str | None,
+    typer.Option("--track", metavar="NAME", help="A track's name or file, such as three-hours."),
+]
+
 McpOption = Annotated[
     Path | None,
     typer.Option(

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from workshop.app.output import JsonOption, console, print_json
-from workshop.cli.arguments import module_argument
-from workshop.paths import capstone_names, course_folder
+from workshop.cli.arguments import TrackOption, module_argument
+from workshop.paths import course_folder
 
 _STYLES = {"passed": "green", "failed": "red", "todo": "dim"}
 
@@ -16,24 +16,34 @@ _STYLES = {"passed": "green", "failed": "red", "todo": "dim"}
 def check(
     typed: Annotated[list[str] | None, typer.Argument(metavar="[NN]...")] = None,
     solutions: Annotated[bool, typer.Option("--solutions", help="Check the solutions.")] = False,
+    track: TrackOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Run your saved notebooks on the practice model, and show how far you are."""
+    from workshop.classroom.tracks import current_track
     from workshop.exercises.capstones import require_capstone
-    from workshop.exercises.catalogue import Exercise, all_exercises, exercises
+    from workshop.exercises.catalogue import Exercise, all_exercises
     from workshop.exercises.progress import check_notebook
+    from workshop.exercises.reporting import record
     from workshop.exercises.verdict import MARKS, Verdict
 
     def run(group: list[Exercise]) -> list[Verdict]:
         built = group[0].lesson.with_suffix(".ipynb")
         own = course_folder() / group[0].tree / group[0].notebook
-        return check_notebook(built if solutions else own, group)
+        found = check_notebook(built if solutions else own, group)
+        if not solutions:
+            record(found)
+        return found
 
     out = console(as_json)
     modules = {module_argument(name) for name in typed or []}
-    for capstone in modules.intersection(capstone_names()):
-        require_capstone(str(capstone))
-    chosen = [e for e in all_exercises().values() if e.module in modules] or [*exercises().values()]
+    chosen = current_track(track).exercises
+    if modules:  # a module that the track leaves out can still be asked for by name
+        modules_outside = modules - {exercise.module for exercise in chosen}
+        chosen = [exercise for exercise in chosen if exercise.module in modules]
+        chosen += [e for e in all_exercises().values() if e.module in modules_outside]
+    for capstone in {exercise.module for exercise in chosen if exercise.in_capstone}:
+        require_capstone(capstone)
     notebooks = [list(group) for _, group in groupby(chosen, lambda exercise: exercise.notebook)]
     verdicts = []
     with ThreadPoolExecutor(2) as pool, out.status("Running the notebooks"):

@@ -7,14 +7,23 @@ from workshop.app.output import console
 from workshop.errors import WorkshopError
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False)]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False)],
+    hosted: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="For Colab: each notebook installs the course from here."),
+    ] = None,
+) -> None:
     """Write a fresh course folder."""
+    from workshop.classroom.hosted import with_setup_cells
     from workshop.exercises.generate import learner_files
     from workshop.exercises.restore import write_files
-    from workshop.exercises.update import manifest
+    from workshop.exercises.update import write_course
 
     if (folder / "modules").exists():
         raise WorkshopError(f"{folder} already has a course. `workshop update` renews it.")
-    fresh = {f"modules/{name}": content for name, content in learner_files().items()}
-    write_files(folder, fresh | manifest(fresh))
-    console().print(f"The course is in {folder}. Go there and run: workshop start")
+    notebooks = with_setup_cells(learner_files(), hosted) if hosted else {}
+    write_course(folder)
+    write_files(folder / "modules", notebooks)
+    next_step = "Share its notebooks." if hosted else "Go there and run: workshop start"
+    console().print(f"The course is in {folder}. {next_step}")

@@ -4,14 +4,17 @@ import typer
 
 from workshop.app.command import run_app
 from workshop.cli import (
+    board,
     build,
     check,
     demo,
     desk,
     doctor,
     evaluate,
+    grade,
     hint,
     init,
+    join,
     new,
     reset,
     serve,
@@ -36,13 +39,17 @@ for command in (
     hint.hint,
     reset.reset,
     update.update,
+    join.join,
+    join.leave,
     doctor.doctor,
     init.init,
+    grade.grade,
     new.new,
     build.build,
     site.site,
 ):
     app.command()(command)
+app.command("class")(board.board)
 app.command("eval")(evaluate.evaluate)
 app.add_typer(desk.app, name="desk")
 

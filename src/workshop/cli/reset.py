@@ -9,8 +9,11 @@ from workshop.paths import capstone_names, course_folder
 
 def reset(module: Annotated[str, typer.Argument(metavar="NN", callback=module_argument)]) -> None:
     """Back up your work on a module, then restore its exercises."""
+    from workshop.exercises.catalogue import all_exercises
     from workshop.exercises.generate import capstone_files, learner_files
+    from workshop.exercises.reporting import record
     from workshop.exercises.restore import how_to_open, restore
+    from workshop.exercises.verdict import Verdict
 
     if module in capstone_names():
         tree, folder, fresh = "capstones", f"{module}/lesson", capstone_files()
@@ -18,6 +21,7 @@ def reset(module: Annotated[str, typer.Argument(metavar="NN", callback=module_ar
         tree, folder, fresh = "modules", module, learner_files()
     files = {name: new for name, new in fresh.items() if name.startswith(f"{folder}/")}
     backup = restore(course_folder() / tree, files)
+    record([Verdict(e.id, "todo") for e in all_exercises().values() if e.module == module])
     out = console()
     out.print(f"{tree}/{folder} is as new.")
     if backup:

@@ -11,7 +11,9 @@ from workshop.errors import WorkshopError
 from workshop.exercises.blanks import BEGIN
 from workshop.paths import CAPSTONES, SOLUTIONS, capstone_names, module_names
 
-_CELL = re.compile(r"^```python[^\n]*\n(.*?)\n```$", re.M | re.S)
+CHECKS_FILE = "checks.py"
+
+_CELL_OR_HEADING = re.compile(r"^```python[^\n]*\n(.*?)\n```$|^#+ ([^\n]+)", re.M | re.S)
 _DEFINED = re.compile(r"^(?:async def|def|class) (\w+)", re.M)
 _SCRIPT_CHECK = re.compile(r'\bcheck\("(\w+\.py)"\)')
 
@@ -22,6 +24,12 @@ class Exercise:
     """The name of the function or class to write, or of the script with its `.py`."""
     lesson: Path
     solution: str
+    heading: str = ""
+    """The heading that it stands under in its lesson."""
+
+    @property
+    def current_id(self) -> str:
+        return moved.EXERCISES.get(self.id, self.id)
 
     @property
     def stable_id(self) -> str:
@@ -47,13 +55,18 @@ class Exercise:
         return self.id.endswith(".py")
 
     @property
+    def check_files(self) -> list[Path]:
+        """Where its check may be: in the package, or in `checks.py` beside the lesson."""
+        built_in = sorted(Path(__file__).with_name("checks").glob(f"*_{self.number}*.py"))
+        return [path for path in (*built_in, self.lesson.with_name(CHECKS_FILE)) if path.is_file()]
+
+    @property
     def tree(self) -> str:
         return "capstones" if self.in_capstone else "modules"
 
     @property
     def notebook(self) -> str:
-        folder = f"{self.module}/lesson" if self.in_capstone else self.module
-        return f"{folder}/{self.lesson.stem}.ipynb"
+        return notebook_path(self.lesson).partition("/")[2]
 
     @property
     def file(self) -> str:
@@ -71,6 +84,28 @@ def capstone_lessons() -> list[Path]:
     return sorted(CAPSTONES.glob("*/solution/*.md"))
 
 
+def all_lessons() -> list[Path]:
+    return [*lessons(), *capstone_lessons()]
+
+
+def lesson_name(lesson: Path) -> str:
+    """What a track calls it, such as `05_mcp/core_mcp`. A capstone goes by its name."""
+    in_module = lesson.parent.parent == SOLUTIONS
+    return f"{lesson.parent.name}/{lesson.stem}" if in_module else lesson.stem
+
+
+@cache
+def lesson_title(lesson: Path) -> str:
+    return lesson.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+
+
+def notebook_path(lesson: Path) -> str:
+    """The learner's notebook, from the course folder."""
+    if lesson.is_relative_to(CAPSTONES):
+        return f"capstones/{lesson.stem}/lesson/{lesson.stem}.ipynb"
+    return f"modules/{lesson_name(lesson)}.ipynb"
+
+
 @cache
 def exercises() -> dict[str, Exercise]:
     """The modules' exercises by id, in the order a learner meets them."""
@@ -80,13 +115,15 @@ def exercises() -> dict[str, Exercise]:
 @cache
 def all_exercises() -> dict[str, Exercise]:
     """The modules' exercises, then the capstones'."""
-    return _exercises_in([*lessons(), *capstone_lessons()])
+    return _exercises_in(all_lessons())
 
 
 def _exercises_in(sources: list[Path]) -> dict[str, Exercise]:
     found: dict[str, Exercise] = {}
     for lesson in sources:
-        for cell in _CELL.findall(lesson.read_text(encoding="utf-8")):
+        heading = ""
+        for cell, title in _CELL_OR_HEADING.findall(lesson.read_text(encoding="utf-8")):
+            heading = title.replace("`", "") or heading
             if BEGIN in cell:
                 name, solution = _DEFINED.findall(cell)[0], cell
             elif script := _SCRIPT_CHECK.search(cell):
@@ -95,7 +132,7 @@ def _exercises_in(sources: list[Path]) -> dict[str, Exercise]:
                 continue
             if name in found:
                 raise WorkshopError(f"Two exercises are called {name}. Rename the one in {lesson}.")
-            found[name] = Exercise(name, lesson, solution)
+            found[name] = Exercise(name, lesson, solution, heading)
     return found
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from workshop.errors import WorkshopError
 from workshop.exercises.catalogue import Exercise, find_exercise
 from workshop.exercises.judge import hints_for, judge
+from workshop.exercises.reporting import record
 from workshop.exercises.verdict import METADATA_KEY, verdict_view
 from workshop.paths import SOLUTIONS, course_folder
 from workshop.views.display import emit
@@ -28,6 +29,8 @@ def check(attempt: Any) -> Any:
         attempt = _own_script(exercise)
     verdict = judge(exercise, attempt)
     emit(verdict_view(verdict, hints_for(exercise)), {METADATA_KEY: asdict(verdict)})
+    if not _in_solutions(exercise):
+        record([verdict])
     if verdict.status == "passed":
         return attempt
     if exercise.is_script:
@@ -37,6 +40,11 @@ def check(attempt: Any) -> Any:
     exec(compile(exercise.solution, "<reference>", "exec"), sys._getframe(1).f_globals, defined)
     _references.append((defined[exercise.id], attempt))
     return defined[exercise.id]
+
+
+def _in_solutions(exercise: Exercise) -> bool:
+    """Running a finished notebook is not the learner's progress."""
+    return Path.cwd().resolve() == exercise.lesson.parent
 
 
 def _name_of(attempt: Any) -> str:

@@ -11,7 +11,8 @@ from nbformat import NotebookNode
 
 from workshop import moved
 from workshop.exercises.blanks import BEGIN, blank, without_markers
-from workshop.exercises.catalogue import capstone_lessons, lessons
+from workshop.exercises.catalogue import CHECKS_FILE, capstone_lessons, lessons
+from workshop.exercises.quiz import with_choices
 from workshop.paths import SOLUTIONS
 
 _FORMAT = {"extension": ".md", "format_name": "markdown", "split_at_heading": True}
@@ -45,6 +46,8 @@ def notebook_from(lesson: Path, change: Callable[[str], str] = str) -> NotebookN
             if BEGIN in cell.source:
                 cell.metadata.tags = ["exercise"]
             cell.source = change(cell.source.replace("import workshop\n", _GUARDED_IMPORT))
+        else:
+            cell.source = with_choices(cell.source)
     return notebook
 
 
@@ -64,7 +67,7 @@ def learner_files(solutions: Path = SOLUTIONS) -> dict[str, bytes]:
         name = path.relative_to(solutions)
         hidden = any(part.startswith((".", "__")) for part in name.parts)
         built = path.suffix == ".ipynb" and path.with_suffix(".md") in sources
-        if hidden or built or path.is_dir() or path.name in moved.EXERCISES:
+        if hidden or built or path.is_dir() or path.name in (*moved.EXERCISES, CHECKS_FILE):
             continue
         if path in sources:
             files[name.with_suffix(".ipynb").as_posix()] = notebook_bytes(

@@ -8,6 +8,7 @@ from workshop import patches
 from workshop.environment import prepare_environment
 from workshop.errors import describe
 from workshop.exercises.capstones import require_capstone
+from workshop.exercises.reporting import report_soon
 from workshop.models.local import shared_server
 from workshop.notices import notice, print_notices
 from workshop.processes.child import collect_garbage_less_often
@@ -42,6 +43,7 @@ def setup(capstone: str | None = None) -> None:
         InteractiveShell.instance().set_custom_exc((RuntimeError,), _show_fix)
     for problem in settings_problems(settings := read_settings()):
         notice(problem)
+    report_soon()  # in case the class board missed the last kernel's reports
     shared_server.prepare(settings)
     model = settings.model
     if model == PRACTICE:

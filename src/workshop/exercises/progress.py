@@ -18,6 +18,11 @@ from workshop.exercises.execute import execute
 from workshop.exercises.generate import notebook_from
 from workshop.exercises.verdict import Verdict, verdicts_in
 
+# A check must not install anything, leave the notebook's folder, or join a class a second time.
+_SETUP_LINE = re.compile(
+    r"^( *)(?:[%!]pip .*|workshop\.(?:setup_hosted|join_class)\(.*\).*)$", re.M
+)
+
 
 def check_notebook(path: Path, exercises: list[Exercise]) -> list[Verdict]:
     """The verdicts on one notebook's exercises, by running it as it was saved."""
@@ -50,7 +55,7 @@ def _read_code(path: Path) -> NotebookNode:
     """Only the code, so that whatever else an editor added or left out does not matter."""
     saved = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
     code = [cell.get("source") or "" for cell in saved.cells if cell.get("cell_type") == "code"]
-    return new_notebook(cells=[new_code_cell(source) for source in code])
+    return new_notebook(cells=[new_code_cell(_SETUP_LINE.sub(r"\1pass", text)) for text in code])
 
 
 def _renamed(path: Path, exercises: list[Exercise]) -> Path:

@@ -12,6 +12,7 @@ from pathlib import Path
 from workshop import moved
 from workshop.errors import WorkshopError
 from workshop.exercises.carry_over import carry_over
+from workshop.exercises.generate import learner_files
 from workshop.exercises.restore import back_up, read_if_there, write_files
 
 FORMAT = 1
@@ -35,6 +36,11 @@ class Report:
 def manifest(fresh: Files) -> Files:
     digests = {name: _digest(content) for name, content in fresh.items()}
     return {MANIFEST: json.dumps({"format": FORMAT, "files": digests}, indent=1).encode()}
+
+
+def write_course(folder: Path) -> None:
+    fresh = {f"modules/{name}": content for name, content in learner_files().items()}
+    write_files(folder, fresh | manifest(fresh))
 
 
 def update_installed(folder: Path, fresh: Files, backed_up: Callable[[Path], None]) -> Report:

@@ -11,10 +11,11 @@ if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 METADATA_KEY = "workshop_verdict"
+PROGRESS_KEY = "workshop_progress"
 MARKS = {"passed": "✓", "failed": "✗", "todo": "○"}
 
 _HEADLINES = {"passed": "passed", "failed": "not right yet", "todo": "not started yet"}
-_COLOURS = {"passed": view.GREEN, "failed": view.RED, "todo": view.GREY}
+COLOURS = {"passed": view.GREEN, "failed": view.RED, "todo": view.GREY}
 
 
 @dataclass(frozen=True)
@@ -47,4 +48,4 @@ def verdict_view(verdict: Verdict, hints: list[tuple[str, str]]) -> View:
             "</details>"
         )
     body = f"<b>{escape(headline)}</b>{''.join(map(text_block, lines))}{folded}"
-    return html_view("\n".join([headline, *lines]), panel(_COLOURS[verdict.status], body))
+    return html_view("\n".join([headline, *lines]), panel(COLOURS[verdict.status], body))

@@ -8,7 +8,7 @@ import nbformat
 
 from workshop.exercises.blanks import BEGIN, blank, without_markers
 from workshop.exercises.generate import notebook_from
-from workshop.exercises.verdict import METADATA_KEY
+from workshop.exercises.verdict import METADATA_KEY, PROGRESS_KEY
 from workshop.publish.outputs import fenced, output_markdown
 
 
@@ -31,9 +31,10 @@ def lesson_page(lesson: Path) -> str:
             text = re.sub(r"\.ipynb\)", ".md)", source.source)
             blocks.append(text.replace("<details>", '<details class="question" markdown>'))
         else:
-            # The stored verdict is on the solution, and would tell a reader that they had passed.
+            # A stored verdict or progress would seem to be the reader's own.
+            personal = {METADATA_KEY, PROGRESS_KEY}
             ran.outputs = [
-                out for out in ran.outputs if METADATA_KEY not in out.get("metadata", {})
+                out for out in ran.outputs if personal.isdisjoint(out.get("metadata", {}))
             ]
             blocks += [with_folded_solution(source.source), *output_markdown(ran)]
     return "\n\n".join(blocks) + "\n"

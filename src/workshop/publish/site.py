@@ -5,12 +5,14 @@ import re
 import shutil
 import subprocess
 import tempfile
+from html import escape
 from pathlib import Path
 from typing import Any
 
+from workshop.classroom.tracks import Track, whole_course
 from workshop.errors import WorkshopError
-from workshop.exercises.catalogue import capstone_lessons, lessons
-from workshop.exercises.generate import learner_files
+from workshop.exercises.catalogue import CHECKS_FILE, capstone_lessons, lesson_title, lessons
+from workshop.exercises.generate import SLIDE_MARK, learner_files
 from workshop.paths import SOLUTIONS, module_names
 from workshop.publish.capstone_pages import capstone_pages, page_name, readme_of
 from workshop.publish.pages import lesson_page, script_page
@@ -29,7 +31,7 @@ _VENDORED = [
 ]
 
 
-def build_site(target: Path) -> None:
+def build_site(target: Path, track: Track | None = None) -> None:
     # MkDocs empties its target first.
     if target.exists() and any(target.iterdir()) and not (target / "vendor/reveal.js").exists():
         raise WorkshopError(f"{target} has other files in it. Give a new or empty folder.")
@@ -41,7 +43,7 @@ def build_site(target: Path) -> None:
         raise WorkshopError("Run: uv run --group authoring workshop site") from None
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
-        _write_sources(source)
+        _write_sources(source, track or whole_course())
         config = load_config(
             str(ROOT / "mkdocs.yml"), docs_dir=str(source), site_dir=str(target.resolve())
         )
@@ -58,7 +60,7 @@ def build_site(target: Path) -> None:
             logging.getLogger("mkdocs").removeHandler(printer)
 
 
-def _write_sources(source: Path) -> None:
+def _write_sources(source: Path, track: Track) -> None:
     shutil.copytree(DOCS, source, ignore=shutil.ignore_patterns("node_modules", "package.json"))
     _vendor(source / "vendor")
     pages = {"index.md": (ROOT / "README.md").read_text(encoding="utf-8")}
@@ -66,16 +68,10 @@ def _write_sources(source: Path) -> None:
     files = {name: _relinked(text) for name, text in pages.items()}
     for path in lessons():
         files[_page(path)] = lesson_page(path).replace(".py)", ".py.md)")
-        if path.stem.startswith("core"):
-            files[f"slides/{path.parent.name}.html"] = deck_page(path)
     for path in SOLUTIONS.glob("[0-9]*/**/*.py"):
-        files[f"{_page(path)}.md"] = script_page(path)
-    decks = [
-        f"- [{_title(p)}]({p.parent.name}.html)" for p in lessons() if p.stem.startswith("core")
-    ]
-    files["slides/index.md"] = "\n".join(
-        ["# Slides", "", "Press **S** for speaker notes.", "", *decks]
-    )
+        if path.name != CHECKS_FILE:
+            files[f"{_page(path)}.md"] = script_page(path)
+    files |= _slides(track)
     contents = {name: text.encode() for name, text in files.items()}
     for name, content in learner_files().items():
         if not name.endswith((".md", ".ipynb", ".py")):  # pictures and data that lessons link to
@@ -114,23 +110,45 @@ def _page(path: Path) -> str:
     return f"lessons/{path.relative_to(SOLUTIONS).as_posix()}"
 
 
-def _title(lesson: Path) -> str:
-    return lesson.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+def _slides(track: Track) -> dict[str, str]:
+    """A deck for each of the track's lessons that marks blocks for slides, and a list of them."""
+    files, index = (
+        {},
+        ["# Slides", "", f"{escape(track.title)}. Press **S** for speaker notes.", ""],
+    )
+    for lesson in track.lessons:
+        if lesson in lessons() and SLIDE_MARK.search(lesson.read_text(encoding="utf-8")):
+            name = lesson.parent.name + (
+                "" if lesson.stem.startswith("core") else f"_{lesson.stem}"
+            )
+            files[f"slides/{name}.html"] = deck_page(lesson)
+            index.append(f"1. [{lesson_title(lesson)}]({name}.html)")
+    return files | {"slides/index.md": "\n".join(index)}
 
 
 def _contents() -> list[Any]:
     contents: list[Any] = [{"Welcome": "lessons/welcome.md"}]
     for module in module_names():
         core, *further = [lesson for lesson in lessons() if lesson.parent.name == module]
-        pages = [{_title(lesson).partition(" · ")[2]: _page(lesson)} for lesson in further]
+        pages = [{lesson_title(lesson).split(" · ")[-1]: _page(lesson)} for lesson in further]
         contents.append(
-            {_title(core): [{f"Core: {_title(core).partition(' · ')[2]}": _page(core)}, *pages]}
+            {
+                lesson_title(core): [
+                    {f"Core: {lesson_title(core).split(' · ')[-1]}": _page(core)},
+                    *pages,
+                ]
+            }
         )
     return contents
 
 
 def _capstone_contents() -> list[Any]:
     return [
-        {_title(readme_of(p)): [{"The app": page_name(readme_of(p))}, {"The lesson": page_name(p)}]}
+        {
+            lesson_title(readme_of(p)): [
+                {"The app": page_name(readme_of(p))},
+                {"The lesson": page_name(p)},
+            ]
+        }
         for p in capstone_lessons()
     ]

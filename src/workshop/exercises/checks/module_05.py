@@ -35,10 +35,15 @@ async def math_server(script: Path) -> None:
             ("subtract", 3, 10, -7),
             ("subtract", 2.5, 1, 1.5),
             ("divide", 7, 2, 3.5),
-            ("divide", 1.5, 3, 0.5),
+            ("divide", 1.5, -3, -0.5),
+            ("divide", 0, 4, 0),
         ]:
             text, failed = await use_tool(session, tool, a, b)
-            require(not failed, f"{tool}({a}, {b}) failed. Are its type hints Number? {text:.300}")
+            require(
+                not failed,
+                f"{tool}({a}, {b}) failed. Are its type hints Number? Does it refuse a good value? "
+                f"{text:.300}",
+            )
             require(text, f"{tool}({a}, {b}) gave nothing. Is a `return` missing?")
             require_equal(float(text), expected, f"For {tool}({a}, {b}):")
         text, failed = await use_tool(session, "divide", 1, 0)
@@ -91,7 +96,9 @@ async def notes_server(script: Path) -> None:
                     f"Saving {note!r} failed. Pass the text as the value for a ?, and return a "
                     f"str. {text}",
                 )
-                require(note in text, f"save_note should say what it saved; it said {text!r}.")
+                require(
+                    text.strip(), "save_note said nothing. Tell the model that the note is saved."
+                )
         async with mcp_server(script, settings) as session:
             text, _ = await use_tool(session, "list_notes")
     require(
@@ -147,7 +154,8 @@ async def guide_server(script: Path) -> None:
                 prompt = await answered(session.get_prompt("review", arguments), "review")
             except McpError as error:
                 raise Wrong(f"The server said: {error}. Check both decorators and names.") from None
-            got, asked = resource.contents[0].text, prompt.messages[0].content.text
+            got = resource.contents[0].text
+            asked = "\n".join(message.content.text for message in prompt.messages)
             require(got.startswith(rule), f"{address} should give that topic's rule; got {got!r}.")
             require(
                 rule in asked and arguments["text"] in asked,

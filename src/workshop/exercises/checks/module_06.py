@@ -21,6 +21,7 @@ from workshop.a2a.answer import Answer
 from workshop.a2a.client import connect
 from workshop.exercises.checks.kit import Wrong, checks, require, require_equal, require_type
 from workshop.exercises.checks.probes import SCRIPT_SECONDS, answered, http_server
+from workshop.exercises.checks.step_limit import require_step_limit_in_script
 from workshop.models.practice.words import concepts
 from workshop.processes.launch import log_tail
 
@@ -43,12 +44,10 @@ def read_task(attempt: Callable[..., Any]) -> None:
             "Error: No luck.",
             "A failed task left an artifact.",
         ),
-        (
-            TaskState.TASK_STATE_CANCELED,
-            [],
-            "Error: No luck.",
-            "Any state but completed is an error.",
-        ),
+        *[
+            (state, [], "Error: No luck.", "Any state but completed is an error.")
+            for state in (TaskState.TASK_STATE_CANCELED, TaskState.TASK_STATE_INPUT_REQUIRED)
+        ],
     ]:
         task = new_task("t", "c", state, [new_text_artifact("answer", text) for text in texts])
         task.status.message.CopyFrom(new_text_message("No luck."))
@@ -127,6 +126,7 @@ async def text_agent(script: Path) -> None:
         for task, expected in [('Reverse "lamp".', "pmal"), ('Count the words in "a b c d".', "4")]:
             answer = await answered(remote.ask(task), "The agent")
             require_equal(answer.text, expected, f"Asked {task!r}. Has it the text server's tools?")
+    await require_step_limit_in_script(script)
 
 
 @checks(

@@ -25,7 +25,11 @@ from workshop.exercises.checks.kit import (
 )
 from workshop.exercises.checks.probes import SCRIPT_SECONDS, answered, http_server
 from workshop.exercises.checks.sample_tools import double
-from workshop.exercises.checks.step_limit import endless_model, require_step_limit
+from workshop.exercises.checks.step_limit import (
+    endless_model,
+    require_step_limit,
+    require_step_limit_in_script,
+)
 from workshop.models.calls import tool_uses
 from workshop.processes.loading import load_script
 
@@ -140,6 +144,7 @@ async def my_specialist(script: Path) -> None:
             f"An orchestrator read your card and did not send it {examples[0]!r}. Use the "
             "example's own words in the skill's description.",
         )
+    await require_step_limit_in_script(script)
 
 
 @checks(

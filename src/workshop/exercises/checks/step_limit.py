@@ -1,17 +1,28 @@
 """Testing an agent's step limit by its behaviour, so that any way of setting one counts."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from workshop.exercises.checks.kit import WatchedModel, require
+from workshop.exercises.checks.probes import http_server
 from workshop.models.reply import call
 
 MAX_MODEL_CALLS = 60
+NOT_STOPPED = "Nothing stopped this model."
 
 
-def endless_model() -> WatchedModel:
-    """It calls `double` for ever, with a new number each time, so only a step limit stops it."""
-    watched = WatchedModel([lambda results: call("double", number=len(results))], repeat=True)
+def endless_model(answer: str = "") -> WatchedModel:
+    """It calls `double` with a new number each time, so only a step limit stops it.
+
+    If none does, it ends with an error, or with `answer` if one is given.
+    """
+
+    def turn(results: list[str]) -> Any:
+        at_the_end = answer and len(results) == MAX_MODEL_CALLS - 1
+        return answer if at_the_end else call("double", number=len(results))
+
+    watched = WatchedModel([turn], repeat=True)
     watched.MAX_REQUESTS = MAX_MODEL_CALLS
     return watched
 
@@ -23,4 +34,19 @@ async def require_step_limit(agent: Any, watched: WatchedModel, fix: str) -> Non
     require(
         len(watched.requests) <= MAX_MODEL_CALLS,
         f"A model kept calling tools, and no step limit stopped it in {MAX_MODEL_CALLS} turns. {fix}",
+    )
+
+
+async def require_step_limit_in_script(script: Path) -> None:
+    """For an A2A specialist, which makes its own model."""
+    from workshop.a2a.client import (
+        connect,
+    )  # the A2A SDK is slow to import, and module 03 has no use for it
+
+    async with http_server(Path(__file__).with_name("endless_server.py"), str(script)) as server:
+        answer = await (await connect(server.url)).ask("Go.")
+    require(
+        NOT_STOPPED not in answer.text,
+        f"A model kept calling tools, and no step limit stopped it in {MAX_MODEL_CALLS} turns. "
+        "End build_agent with .with_config(recursion_limit=40).",
     )

@@ -15,8 +15,7 @@ from company_scout.score import read_acquirer
 from company_scout.scorecard import row, scorecard
 from company_scout.team import Team
 from company_scout.web.chat import Turn, events, saved_turns
-from company_scout.web.export import as_csv
-from workshop.app import JobQueue, protected, with_session_cookie
+from workshop.app import JobQueue, as_csv, protected, with_session_cookie
 from workshop.errors import WorkshopError
 from workshop.settings import PRACTICE, read_settings
 

@@ -1,0 +1,1 @@
+"""Running a class: tracks, the live board and grading."""

@@ -1,0 +1,35 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workshop.app.output import say
+from workshop.cli.arguments import TrackOption
+
+
+def grade(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", exists=True, file_okay=False)],
+    track: TrackOption = None,
+    seconds: Annotated[int, typer.Option(min=1, help="The time limit for each hand-in.")] = 900,
+    megabytes: Annotated[int, typer.Option(min=1, help="The memory limit for each.")] = 4000,
+    jobs: Annotated[int, typer.Option(min=1, help="How many to check at once.")] = 1,
+) -> None:
+    """Check each course folder inside DIR, and print a CSV. This RUNS the learners' code."""
+    from workshop.app.spreadsheet import as_csv
+    from workshop.classroom.grading import Grader, hand_ins
+    from workshop.classroom.tracks import current_track
+
+    found, grader = hand_ins(folder), Grader(current_track(track), seconds, megabytes)
+    say("This runs the learners' code with your permissions. It is not a sandbox.", as_json=True)
+    rows = []
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            for row in pool.map(grader.grade, found):
+                rows.append(row)
+                done = f"{len(rows)}/{len(found)} {row['name']}: {row['passed']} passed."
+                say(f"{done} {row['note']}".strip(), as_json=True)
+        finally:
+            grader.stopping.set()
+    sys.stdout.buffer.write(as_csv(rows))

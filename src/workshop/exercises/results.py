@@ -1,0 +1,104 @@
+"""The latest result of each exercise, and the class that this folder has joined, in the home."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from workshop.app.sqlite import open_database
+from workshop.exercises.catalogue import Exercise, find_exercise
+from workshop.exercises.failure_kind import failure_kind
+from workshop.exercises.verdict import Verdict
+
+FILE = "progress.db"
+FORMAT = 1
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS results (
+    exercise TEXT PRIMARY KEY, status TEXT NOT NULL, kind TEXT NOT NULL, since REAL NOT NULL
+);
+CREATE TABLE IF NOT EXISTS learner (
+    revision INTEGER NOT NULL, membership TEXT, problem TEXT NOT NULL
+);
+INSERT OR IGNORE INTO learner (rowid, revision, problem) VALUES (1, 0, '');
+"""
+
+
+@dataclass(frozen=True)
+class Result:
+    status: str
+    kind: str
+    """For a failure, the kind of mistake."""
+    since: float
+    """When the exercise got this status. Failing again does not restart the clock."""
+
+
+@dataclass(frozen=True)
+class Membership:
+    url: str
+    name: str
+    token: str
+    """Made here and known only to the board, so that nobody else can report as this learner."""
+    track: dict
+    active: bool = True
+
+
+@dataclass(frozen=True)
+class Progress:
+    results: dict[str, Result]
+    revision: int
+    """Grows with each change, so that the board can ignore a report that arrives late."""
+    membership: Membership | None
+    problem: str
+    """Why the latest report did not reach the board, if it did not."""
+
+    def status(self, exercise: Exercise) -> str:
+        return self.results[exercise.id].status if exercise.id in self.results else "todo"
+
+    @property
+    def joined(self) -> Membership | None:
+        return self.membership if self.membership and self.membership.active else None
+
+
+@contextmanager
+def _transaction(home: Path) -> Iterator[sqlite3.Connection]:
+    with open_database(home / FILE, FORMAT, _SCHEMA) as database, database:
+        yield database
+
+
+def read_progress(home: Path) -> Progress:
+    if not (home / FILE).exists():
+        return Progress({}, 0, None, "")
+    with _transaction(home) as database:
+        database.execute("BEGIN")  # both reads see the same moment
+        revision, stored, problem = database.execute("SELECT * FROM learner").fetchone()
+        results = {name: Result(*rest) for name, *rest in database.execute("SELECT * FROM results")}
+    return Progress(results, revision, stored and Membership(**json.loads(stored)), problem)
+
+
+def save_verdicts(home: Path, verdicts: list[Verdict]) -> None:
+    with _transaction(home) as database:
+        for verdict in verdicts:
+            exercise = find_exercise(verdict.id)
+            kind = failure_kind(exercise, verdict.message) if verdict.status == "failed" else ""
+            database.execute(
+                "INSERT INTO results VALUES (?, ?, ?, ?) ON CONFLICT (exercise) DO UPDATE SET "
+                "since = CASE status WHEN excluded.status THEN since ELSE excluded.since END, "
+                "status = excluded.status, kind = excluded.kind",
+                (exercise.current_id, verdict.status, kind, time.time()),
+            )
+        database.execute("UPDATE learner SET revision = revision + 1")
+
+
+def save_membership(home: Path, membership: Membership) -> None:
+    with _transaction(home) as database:
+        stored = json.dumps(asdict(membership))
+        database.execute("UPDATE learner SET membership = ?, problem = ''", (stored,))
+
+
+def save_problem(home: Path, problem: str) -> None:
+    with _transaction(home) as database:
+        database.execute("UPDATE learner SET problem = ?", (problem,))

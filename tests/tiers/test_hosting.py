@@ -1,0 +1,183 @@
+"""docs/hosting.md for real: JupyterHub, a LiteLLM gateway, a bare kernel and Binder's script."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from support.browser import offline_page
+from support.classroom import http
+from support.processes import eventually, free_port, is_up, one_json_line, running, workshop
+from support.provider import KEY, provider
+
+from workshop import WorkshopError, chat_model
+from workshop.classroom.hosted import setup_cell
+from workshop.exercises.catalogue import lessons
+from workshop.exercises.verdict import verdicts_in
+from workshop.paths import SOLUTIONS
+
+pytestmark = pytest.mark.hosting
+
+ROOT = SOLUTIONS.parent
+GUIDE = (ROOT / "docs/hosting.md").read_text("utf-8")
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def as_in_the_guide(package):
+    assert package in GUIDE
+    return package
+
+
+def environment(folder, *packages, python=sys.executable):
+    run("uv", "venv", "--seed", "--python", python, folder)
+    if packages:
+        run("uv", "pip", "install", "--python", folder, *packages, cwd=ROOT)
+    return folder / "bin"
+
+
+def without_our_settings():
+    return {k: v for k, v in os.environ.items() if not k.startswith(("WORKSHOP_", "VIRTUAL_ENV"))}
+
+
+def test_the_core_lessons_in_a_kernel_that_has_only_ipykernel(tmp_path):
+    assert setup_cell("git+URL_OF_THIS_REPOSITORY", "05") in GUIDE
+    python = environment(tmp_path / "bare", "ipykernel") / "python"
+    (spec := tmp_path / "kernels/bare").mkdir(parents=True)
+    argv = [str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    (spec / "kernel.json").write_text(json.dumps({"argv": argv, "language": "python"}))
+    run("uv", "build", "--wheel", "--out-dir", tmp_path, cwd=ROOT)
+    [wheel] = tmp_path.glob("*.whl")
+    assert workshop("init", tmp_path / "shared", "--hosted", wheel).returncode == 0
+    (content := tmp_path / "content").mkdir()
+
+    for lesson in (lesson for lesson in lessons() if lesson.stem.startswith("core")):
+        shared = tmp_path / "shared/modules" / lesson.parent.name / f"{lesson.stem}.ipynb"
+        notebook = nbformat.read(shared, 4)
+        notebook.cells.insert(0, nbformat.v4.new_code_cell(notebook.cells[0].source))  # run twice
+        kernels = KernelSpecManager(kernel_dirs=[str(spec.parent)])
+        NotebookClient(
+            notebook,
+            km=AsyncKernelManager(kernel_name="bare", kernel_spec_manager=kernels),
+            resources={"metadata": {"path": str(content)}},
+        ).execute(env={**without_our_settings(), "PATH": os.defpath}, cleanup_kc=True)
+        assert [verdict.status for verdict in verdicts_in(notebook)] == ["todo"] * 3
+    assert [path.name for path in content.iterdir()] == ["agent-workshop"]
+
+
+def test_binders_script(tmp_path):
+    programs = environment(tmp_path / "binder")
+    env = {**without_our_settings(), "PATH": f"{programs}:{os.defpath}"}
+    run(ROOT / ".binder/postBuild", cwd=ROOT, env=env)
+    env["WORKSHOP_COURSE"] = str(tmp_path)
+    assert json.loads(run(programs / "workshop", "demo", "--json", env=env))["calls"]
+
+
+def test_a_gateway_hides_the_key_and_its_budget_runs_out(course, tmp_path):
+    programs = environment(tmp_path / "gateway", as_in_the_guide("litellm[proxy]==1.108.22"))
+    config = shutil.copytree(ROOT / "deploy/gateway", tmp_path / "config") / "litellm.yaml"
+    priced = "max_budget: 20\n      input_cost_per_token: 0.002\n      output_cost_per_token: 0.002"
+    config.write_text(config.read_text().replace("max_budget: 20", priced))
+    url = f"http://127.0.0.1:{(port := free_port())}"
+    settings = f"WORKSHOP_MODEL=openai:class\nWORKSHOP_BASE_URL={url}/v1\nWORKSHOP_API_KEY="
+    with provider() as upstream:
+        env = {**os.environ, "PROVIDER_MODEL": "openai/gpt-4o-mini", "PROVIDER_KEY": KEY}
+        env |= {"CLASS_KEY": "sk-class", "GATEWAY_ADMIN_KEY": f"sk-{secrets.token_hex(16)}"}
+        env |= {"OPENAI_BASE_URL": upstream.url, "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
+        command = [programs / "litellm", "--config", config, "--host", "127.0.0.1", "--port", port]
+        with running(command, env=env, cwd=config.parent):
+            assert eventually(lambda: is_up(f"{url}/health/liveliness"), 300)
+            (course / ".env").write_text(f"{settings}sk-a-guess")
+            with pytest.raises(WorkshopError, match="refused the key"):
+                chat_model().invoke("Hello")
+            as_learner = {"Authorization": "Bearer sk-class"}
+            assert http.get(f"{url}/model/info", headers=as_learner).status_code == 403
+
+            (course / ".env").write_text(f"{settings}sk-class")
+            assert one_json_line(workshop("demo", "--json"))["answer"].endswith("and 60")
+            with pytest.raises(WorkshopError, match="has no credit left"):
+                for _ in range(50):
+                    chat_model().invoke("word " * 1000)
+            assert {request.headers["authorization"] for request in upstream.seen} == {
+                f"Bearer {KEY}"
+            }
+
+
+@pytest.fixture
+def hub():
+    """The guide's hub, giving its address and two names that no account has."""
+    if os.geteuid():
+        pytest.skip("The hub makes Linux accounts, so it must run as root.")
+    names = [f"{name}{secrets.token_hex(3)}" for name in ("ada", "bob")]
+    with tempfile.TemporaryDirectory() as scratch:  # unlike tmp_path, other accounts may enter it
+        (folder := Path(scratch)).chmod(0o755)
+        packages = [
+            "--compile-bytecode",
+            "-c",
+            "constraints.txt",
+            ".",
+            as_in_the_guide("jupyterhub==6.1.1"),
+        ]
+        programs = environment(folder / "hub", *packages, python="/usr/bin/python3")
+        run("npm", "install", "--prefix", folder, as_in_the_guide("configurable-http-proxy@5.3.0"))
+        url = f"http://127.0.0.1:{free_port()}"
+        env = {"PATH": f"{folder}/node_modules/.bin:{os.environ['PATH']}:/usr/sbin"}
+        env |= {"HUB_URL": url, "CLASS_PASSWORD": secrets.token_hex(8), "LANG": "C.UTF-8"}
+        command = [programs / "jupyterhub", "-f", ROOT / "deploy/jupyterhub/jupyterhub_config.py"]
+        command += [f"--JupyterHub.hub_port={free_port()}"]
+        command += [f"--ConfigurableHTTPProxy.api_url=http://127.0.0.1:{free_port()}"]
+        try:
+            with running(command, cwd=folder, env=env):
+                assert eventually(lambda: is_up(f"{url}/hub/login"), 180)
+                yield url, env["CLASS_PASSWORD"], names
+        finally:
+            for name in names:
+                subprocess.run(["/usr/sbin/userdel", "--force", "--remove", f"learner-{name}"])
+
+
+def test_two_learners_on_a_hub_run_the_whole_system_at_once(hub):
+    url, password, names = hub
+    with offline_page() as first:
+        pages = [first, first.context.browser.new_page(viewport=first.viewport_size)]
+        for page, name in zip(pages, names, strict=True):
+            page.set_default_timeout(400_000)
+            page.goto(url)
+            page.get_by_label("Username").fill(name)
+            page.get_by_label("Password").fill(password)
+            page.get_by_role("button", name="Sign in").click()
+        for page in pages:
+            page.get_by_role("link", name="The orchestrator", exact=True).click()
+            page.get_by_role("heading", name="07 · The orchestrator").wait_for()
+            page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
+        for page in pages:
+            page.get_by_role("menuitem", name="Run", exact=True).click()
+            page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+        for page, name in zip(pages, names, strict=True):
+            home = Path(f"~learner-{name}").expanduser()
+
+            def saved_verdicts(page=page, home=home):
+                page.keyboard.press("Control+s")
+                page.wait_for_timeout(2000)
+                saved = home / "course/modules/07_orchestrator/core_orchestrator.ipynb"
+                notebook = nbformat.read(saved, 4)
+                code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+                assert "error" not in {out.output_type for cell in code for out in cell.outputs}
+                return code[-1].execution_count and len(verdicts_in(notebook))
+
+            assert eventually(saved_verdicts, 400) == 3
+            assert (home / "course/.workshop/notes.db").owner() == f"learner-{name}"
+            assert home.stat().st_mode & 0o077 == 0
+        assert first.request.get(f"{url}/user/learner-{names[1]}/api/contents").status == 403
