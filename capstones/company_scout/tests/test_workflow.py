@@ -106,5 +106,5 @@ async def test_the_answer_engine_on_the_real_web_needs_its_key_and_sends_it(monk
         with pytest.raises(FetchError, match="401. Check PERPLEXITY_API_KEY"):
             await answer_engine.history("A", "a.example")
     [request] = server.seen
-    assert (request.path, request.body["model"]) == ("/chat/completions", "sonar")
+    assert (request.path, request.body["model"]) == ("/v1/responses", "perplexity/sonar")
     assert request.headers["authorization"] == "Bearer made-up"
