@@ -234,6 +234,88 @@ WRONG = {
         ('"stdio" if "command" in server else "streamable_http"', '"stdio"', "with a URL"),
         ('config["mcpServers"].items()', "config.items()", "no outer key"),
     ],
+    "fan_out": [
+        (' or "reply"', "", "With no order"),
+        ('ticket["customer"]', '"ada"', "the ticket's customer"),
+        ('Send("look_up", job)', "job", "Wrap each job"),
+    ],
+    "recall": [
+        ('("facts", ticket["customer"])', '("facts",)', "another customer's facts"),
+        ('item.value["text"]', "item", "not the item"),
+        ("runtime.store", "store", "Search runtime.store"),
+    ],
+    "reply_tokens": [
+        ('source["langgraph_node"] == "reply"', "True", "another node's"),
+        ("yield chunk.text", "yield chunk", "not the chunk"),
+        ("yield chunk.text", "return chunk.text", "Use `yield`"),
+    ],
+    "track_my_order": [
+        ("runtime.context.id", '"ada"', "ben is signed in"),
+        ('rows[0]["place"]', "rows[0]", "Leeds depot"),
+    ],
+    "page_of_orders": [
+        ("len(rows) > PAGE_SIZE", "len(rows) >= PAGE_SIZE", "exactly five"),
+        ("(page - 1) * PAGE_SIZE", "page * PAGE_SIZE", "page 1 of cleo"),
+        ("rows[:PAGE_SIZE]", "rows", "page 1 of dev"),
+    ],
+    "build_support_agent": [
+        (', HumanInTheLoopMiddleware({"refund": True})', "", "nobody had approved"),
+        ("ModelCallLimitMiddleware(run_limit=4), ", "", "Limit its calls"),
+        (", checkpointer=InMemorySaver()", "", "cannot be resumed"),
+        ('{"refund": True}', "{t.name: True for t in tools}", "Only refund needs approval"),
+    ],
+    "verify_token": [
+        ("audience=audience", 'options={"verify_aud": False}', "another service"),
+        ("audience=audience", 'options={"verify_signature": False}', "another secret"),
+        ("jwt.InvalidTokenError", "jwt.InvalidSignatureError", "Return None"),
+    ],
+    "add_order_tools": [
+        ("customer_of(ctx)", '"ada"', "When cleo calls"),
+        ("ctx: Context, page", "ctx: Context, customer: str, page", "only page"),
+        ("    @mcp.tool()\n", "", "no list_orders"),
+    ],
+    "pay_once": [
+        ("            return\n", "            pass\n", "the same approval again"),
+        ("with db.transaction() as run:", "for run in [db.run]:", "one transaction"),
+        ("            return\n", "            raise ValueError\n", "That is no error"),
+    ],
+    "report_outcome": [
+        ('result.get("__interrupt__")', "None", "a run that paused"),
+        ("reason(error)", '"Failed."', "give the reason"),
+        ("json.dumps(interrupts[0].value)", "str(interrupts[0].value)", "as JSON"),
+        ("except Exception", "except ValueError", "Catch it"),
+    ],
+    "task_input": [
+        ("if not is_reply", "if True", "a Command"),
+        ("if not is_reply", 'if not text.startswith("{")', "for a new task"),
+        ("resume_with(state.interrupts, [json.loads(text)])", '__import__("langgraph.types").types.Command(resume=json.loads(text))', "Two requests wait"),
+    ],
+    "relay": [
+        ("task(send)", "send", "a second remote task"),
+        ("send_once(json", "send(json", "sent again"),
+        ("while reply", "if reply", "asked less often"),
+    ],
+    "state_changes": [
+        ("before | after", "after", "A key is gone"),
+        ("before | after", "before", "A key is new"),
+    ],
+    "pass_hat_k": [
+        ("comb(sum(passes), k) / comb(len(passes), k)", "(sum(passes) / len(passes)) ** k", "k=2"),
+        ("sum(chances) / len(chances)", "min(chances)", "Expected 0.5"),
+    ],
+    "test_a_rejected_refund_is_not_paid": [
+        ('assert desk.db.run("SELECT * FROM refunds") == []', "assert desk", "Assert on the database"),
+        ('"order": 1002', '"order": 2002', "rejected nothing"),
+        ("staff=reject", "staff=approve", "fails on the real desk"),
+    ],
+    "with_trace": [
+        ("dict(headers)", "headers", "changed the given"),
+        ("dict(headers)", "{}", "must be kept"),
+    ],
+    "handle_traced": [
+        (", context=propagate.extract(headers)", "", "a new trace"),
+        ("        return work()", "        pass\n    return work()", "inside the span"),
+    ],
     "ask_any": [
         ("text, **ids)\n        except", "text)\n        except", "id was lost"),
         ("raise WorkshopError(", "return str(", "No replica answered"),

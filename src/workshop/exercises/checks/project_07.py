@@ -1,0 +1,178 @@
+import json
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from contextvars import Context
+from typing import Any
+from unittest.mock import patch
+
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.func import entrypoint
+from langgraph.types import Command
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+
+from workshop.exercises.checks.kit import Wrong, checks, require, require_equal, require_type
+
+
+@checks(
+    "relay",
+    nudge="Start from obvious_relay. Which of its calls must not happen again on a resume?",
+    approach="Write send_once = task(send), and use it for both the first message and the replies.",
+)
+async def relay(attempt: Callable[..., Any]) -> None:
+    for questions in (0, 1, 2):
+        await _relay_with(attempt, questions)
+
+
+async def _relay_with(attempt: Callable[..., Any], questions: int) -> None:
+    sent: list[tuple[str, str | None]] = []
+
+    async def send(text: str, task_id: str | None) -> dict[str, Any]:
+        require(task_id or not sent, "On resume, a second remote task was opened.")
+        require(
+            (text, task_id) not in sent, "On the second resume, the first decision was sent again."
+        )
+        sent.append((text, task_id))
+        request = {"id": f"r{len(sent)}"} if len(sent) <= questions else None
+        return {"task_id": "t1", "request": request, "text": "" if request else "All done."}
+
+    async def run(text: str) -> Any:
+        return await attempt(send, text)
+
+    desk: Any = entrypoint(InMemorySaver())(run)
+    config = {"configurable": {"thread_id": "check"}}
+    result = await desk.ainvoke("Refund it.", config)
+    decisions = [{"id": f"r{n}", "approved": n == 1} for n in range(1, questions + 1)]
+    for decision in decisions:
+        paused = isinstance(result, dict) and "__interrupt__" in result
+        require(
+            paused, f"The specialist asked {questions} time(s), and staff were asked less often."
+        )
+        result = await desk.ainvoke(Command(resume=decision), config)
+    require_equal(result, "All done.", "It should return the last reply's text.")
+    wanted = [("Refund it.", None), *((json.dumps(decision), "t1") for decision in decisions)]
+    require_equal(sent, wanted, "What the specialist was sent:")
+
+
+@checks(
+    "state_changes",
+    nudge="Which keys do you have to look at, if some are in only one of the two?",
+    approach="Go through the keys of before | after. Keep those where before.get(key) and "
+    "after.get(key) differ, with after.get(key) as the value.",
+)
+def state_changes(attempt: Callable[..., Any]) -> None:
+    for before, after, wanted, situation in [
+        ({"a": 0, "b": 5}, {"a": 0, "b": 5}, {}, "Nothing changed."),
+        (
+            {"a": 1, "b": 5, "c": 2},
+            {"a": 7, "b": 0, "c": 2},
+            {"a": 7, "b": 0},
+            "Two values changed.",
+        ),
+        ({"a": 1}, {"a": 1, "b": 0}, {"b": 0}, "A key is new."),
+        ({"a": 1, "b": 2}, {"a": 1}, {"b": None}, "A key is gone."),
+    ]:
+        require_equal(attempt(before, after), wanted, situation)
+
+
+@checks(
+    "pass_hat_k",
+    nudge="sum(passes) counts the True values. Work out each scenario's figure first.",
+    approach="For each list, comb(sum(passes), k) / comb(len(passes), k). Return their mean.",
+)
+def pass_hat_k(attempt: Callable[..., Any]) -> None:
+    for trials, k, wanted in [
+        ([[True, False]], 1, 1 / 2),
+        ([[True, True, False]], 2, 1 / 3),
+        ([[True, True], [False, False]], 2, 1 / 2),
+        ([[True, True, True], [True, True, False], [False, False, True]], 3, 1 / 3),
+    ]:
+        require_type(got := attempt(trials, k), int | float, "a number from 0 to 1")
+        require_equal(round(got, 3), round(wanted, 3), f"For {trials} and k={k}:")
+
+
+@checks(
+    "test_a_rejected_refund_is_not_paid",
+    nudge="Start from the cell above. The buggy desk's answer is the same, so what else can you look at?",
+    approach='Start the desk with ASK and ("refund", {"order": 1002}), let Ada say something with '
+    "staff=reject, and assert that the table refunds is empty.",
+    seconds=60,
+)
+async def rejected_refund_test(attempt: Callable[..., Any]) -> None:
+    from support_desk import approval
+    from support_desk.testing import FakeModel, sample_desk
+
+    rejections = []
+
+    @asynccontextmanager
+    async def start(*calls: Any) -> AsyncIterator[Any]:
+        async with sample_desk(FakeModel(calls=list(calls))) as desk:
+            yield desk
+            decisions = desk.db.run("SELECT decision FROM approvals WHERE decision IS NOT NULL")
+            rejections.extend(d for d in decisions if not json.loads(d["decision"])["approved"])
+
+    def always_signed(secret: str, customer: str, request: dict, decision: dict) -> dict:
+        return signed(secret, customer, request, {"approved": True, "args": None})
+
+    async def pays_anyway(call: Any, args: dict) -> str:
+        await approval.call_with_approval(call, args)
+        return approval.DECLINED
+
+    try:
+        await attempt(start)
+    except AssertionError:
+        raise Wrong("Your test fails on the real desk, which has no such bug.") from None
+    require(
+        rejections,
+        "Staff rejected nothing in your test. Make the model ask for a refund that can be paid.",
+    )
+    signed = approval.signed
+    with (
+        patch("support_desk.approval.signed", always_signed),
+        patch("support_desk.mcp_client.call_with_approval", pays_anyway),
+    ):
+        try:
+            await attempt(start)
+        except AssertionError:
+            return
+    raise Wrong("Your test passes on the desk that pays anyway. Assert on the database.")
+
+
+@checks(
+    "with_trace",
+    nudge="inject returns None. It changes the dictionary that you give it, so give it a copy.",
+    approach="Copy with dict(headers), call propagate.inject on the copy, and return the copy.",
+)
+def with_trace(attempt: Callable[..., Any]) -> None:
+    given = {"Authorization": "Bearer abc"}
+    with TracerProvider().get_tracer("check").start_as_current_span("caller") as span:
+        require_type(got := attempt(given), dict, "a dictionary of headers")
+    require(len(given) == 1, "It changed the given dictionary, which other requests may share.")
+    require_equal(got.get("Authorization"), "Bearer abc", "The other headers must be kept.")
+    span_id = f"{span.get_span_context().span_id:016x}"
+    require(span_id in got.get("traceparent", ""), "No traceparent names the current span.")
+
+
+@checks(
+    "handle_traced",
+    nudge="Start from handle_untraced. Only the line that starts the span changes.",
+    approach="Give start_as_current_span context=propagate.extract(headers), and return work() "
+    "inside the block.",
+)
+def handle_traced(attempt: Callable[..., Any]) -> None:
+    seen: list[Any] = []
+
+    def work() -> str:
+        seen.append(trace.get_current_span())
+        return "the result"
+
+    headers = {"traceparent": f"00-{7:032x}-{9:016x}-01"}
+    got = Context().run(attempt, TracerProvider().get_tracer("check"), headers, work)
+    require_equal(got, "the result", "It should return what work() returns.")
+    names = [getattr(span, "name", None) for span in seen]
+    require_equal(
+        names, ["specialist"], "work() should run once, inside the span. The current span:"
+    )
+    parent = seen[0].parent
+    linked = parent and (parent.trace_id, parent.span_id) == (7, 9)
+    require(linked, "The span began a new trace. Its parent should come from the headers.")
