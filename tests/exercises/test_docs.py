@@ -23,8 +23,9 @@ def page(name):
 def test_every_command_option_and_setting_is_documented():
     reference = page("docs/commands.md")
     commands = typer.main.get_command(app).commands
-    for name, command in (commands | {"desk eval": commands["desk"].commands["eval"]}).items():
-        [row] = re.findall(rf"^\| `workshop {name}\b(?! eval).*?` \|", reference, re.M)
+    inner = {f"desk {name}": command for name, command in commands["desk"].commands.items()}
+    for name, command in (commands | inner).items():
+        [row] = re.findall(rf"^\| `workshop {name}\b(?! [a-z]).*?` \|", reference, re.M)
         assert {o for param in command.params for o in param.opts if "--" in o} == set(
             re.findall(r"--[\w-]+", row)
         )

@@ -34,8 +34,11 @@ async def _serve(port: int, as_json: bool) -> None:
     from workshop.app.serving import listen_on
     from workshop.processes.ports import LOOPBACK
     from workshop.system.desk import configured_model
+    from workshop.system.desk_samples import recorded_or_practice, recording_path
 
     model = configured_model()
+    if read_settings().model == PRACTICE and recording_path().exists():
+        model = recorded_or_practice(recording_path())
     # The same port each time, so that a page which is open carries on after a restart.
     with listen_on(LOOPBACK, port, USUAL_PORT) as trial:
         settings = Settings(data=home("desk"), port=trial.getsockname()[1])
@@ -50,6 +53,17 @@ async def _serve(port: int, as_json: bool) -> None:
             await asyncio.Event().wait()
     except SetupError as error:
         raise WorkshopError(str(error)) from None
+
+
+@app.command()
+def record() -> None:
+    """Record the configured model on the page's samples, to show later with no key or network."""
+    from workshop.system.desk_samples import record_samples, recording_path
+
+    if read_settings().model.partition(":")[0] in (PRACTICE, "recorded", "replay"):
+        raise WorkshopError("Only a real model is recorded. Set WORKSHOP_MODEL, such as to local.")
+    asyncio.run(record_samples(say))
+    say(f"Saved in {recording_path()}. With no model set, `workshop desk` now plays it.")
 
 
 @app.command("eval")

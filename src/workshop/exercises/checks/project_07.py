@@ -102,7 +102,7 @@ async def rejected_refund_test(attempt: Callable[..., Any]) -> None:
     from support_desk import approval
     from support_desk.testing import FakeModel, sample_desk
 
-    rejections = []
+    rejections: list[Any] = []
 
     @asynccontextmanager
     async def start(*calls: Any) -> AsyncIterator[Any]:
