@@ -1,5 +1,6 @@
 """An MCP server whose tools know who is calling, and what staff have approved."""
 
+import logging
 from typing import Any
 from uuid import uuid4
 
@@ -14,6 +15,7 @@ from support_desk.tokens import verify_token
 
 class DeskServer(FastMCP):
     def __init__(self, name: str, desk: Resources) -> None:
+        logging.basicConfig()  # or FastMCP sends the whole program's logs through rich
         # Stateless, so that any replica can take any call. The token replaces the Host check.
         super().__init__(
             name,

@@ -61,6 +61,8 @@ async def open_resources(
         opener = _postgres if settings.database else _sqlite
         db, checkpointer, store, tasks_url = await opener(settings, stack)
         stack.callback(db.engine.dispose)
+        # Closing a store leaves its background task running, and it has no public way to end it.
+        stack.callback(store._task.cancel)
         tasks = DatabaseTaskStore(engine := create_async_engine(tasks_url, pool_pre_ping=True))
         stack.push_async_callback(engine.dispose)
         async with _one_replica_at_a_time(db):

@@ -1,3 +1,4 @@
+import logging
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
@@ -47,6 +48,7 @@ def verify_token(attempt: Callable[..., Any]) -> None:
 )
 async def add_order_tools(attempt: Callable[..., Any]) -> None:
     patches.stop_fastmcp_reading_env_file()
+    logging.basicConfig()  # or FastMCP would turn later logs into the notebook's output
     with sample_shop() as db:
         attempt(mcp := FastMCP("check", log_level="WARNING"), db)
         tools = {tool.name: tool for tool in await mcp.list_tools()}
