@@ -85,7 +85,7 @@ def test_approved_code_runs_in_the_container(docker, tmp_path):
     assert (analysis.advance().proposal.code, docker.started) == (code, [])
     report = analysis.advance()
     [container] = docker.started
-    assert report.text == str(numbers[:, 2].sum())
+    assert report.text == f"{numbers[:, 2].sum()}\n(The user is shown 1 chart(s).)"
     assert report.evidence[1].content == str(container.folder.resolve())
     assert report.evidence[2].kind == "figure"
     assert container.removed and "volumes" not in container.options
