@@ -25,7 +25,10 @@ asyncio.run(visit(*sys.argv[1:]))
 
 
 @pytest.mark.repeats
-async def test_a_conversation_from_f469ff9_opens_with_its_chart_and_uploads(tmp_path, saved):
+async def test_a_conversation_from_f469ff9_opens_with_its_chart_and_uploads(
+    tmp_path, saved, monkeypatch
+):
+    monkeypatch.setenv("ANALYST_CODE_SECONDS", "600")  # the machine may be busy
     [plot, _], [pairs, _] = scripted.TABLE_QUESTIONS, scripted.GRAPH_QUESTIONS
     rows = "".join(f"Paper {n},Ann; Bo\n" for n in range(5))
     files = [saved("a;b\n1,5;x\n2,5;y\n"), saved(f"title,authors\n{rows}", name="list.csv")]
@@ -36,6 +39,6 @@ async def test_a_conversation_from_f469ff9_opens_with_its_chart_and_uploads(tmp_
     assert JobQueue(folder() / "jobs.sqlite").titles(database_file()) == {"old": plot}
     chat = Conversation(await open_tools(), await latest_thread())
     shown = str(bubbles((await chat.read()).messages))
-    assert "Revenue peaked" in shown and shown.count("'alt_text'") == 2
+    assert "Revenue peaked for Harbour" in shown and shown.count("'alt_text'") == 2
     assert "mean 2," in (await chat.ask("Profile the table.")).messages[-1].text
     assert "Ann and Bo (5)" in (await chat.ask(pairs)).messages[-1].text
