@@ -52,7 +52,7 @@ def test_the_option_comes_before_the_setting_and_that_before_the_file(course):
     (course / "track.txt").write_text(TYPED, "utf-8")
     (course / ".env").write_text("WORKSHOP_TRACK=one-day")
     assert (len(current_track().exercises), current_track("all").title) == (21, "The whole course")
-    with pytest.raises(WorkshopError, match="one of: 90-minutes, one-day"):
+    with pytest.raises(WorkshopError, match="one of: 90-minutes, .*one-day"):
         current_track("a-week")
 
 

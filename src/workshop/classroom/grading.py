@@ -65,6 +65,8 @@ class Grader:
         unchecked = Result("unchecked", "", 0)
         exercises = self.track.exercises
         row = result_row(hand_in.name, {e.id: unchecked for e in exercises} | results, exercises)
+        for marked in (exercise for exercise in exercises if not exercise.has_solution):
+            row[f"{marked.id} points"] = results.get(marked.id, unchecked).points
         return {
             "name": row.pop("name"),
             "passed": row.pop("passed"),

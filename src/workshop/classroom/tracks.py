@@ -9,7 +9,7 @@ from typing import Any
 from workshop.errors import WorkshopError, quoted
 from workshop.exercises.catalogue import Exercise, all_exercises, all_lessons, lesson_name, lessons
 from workshop.exercises.results import read_progress
-from workshop.paths import SOLUTIONS, course_folder
+from workshop.paths import SOLUTIONS, course_folder, module_names
 from workshop.settings import home, read_settings
 
 SETTING = "WORKSHOP_TRACK"
@@ -36,7 +36,9 @@ class Track:
 
 
 def whole_course() -> Track:
-    return Track("The whole course", tuple(path for path in lessons() if path.stem != "welcome"))
+    """The modules. The assignment and the capstones are taken only when they are asked for."""
+    in_modules = (path for path in lessons() if path.parent.name in module_names())
+    return Track("The whole course", tuple(in_modules))
 
 
 def current_track(asked: str | None = None) -> Track:

@@ -19,9 +19,13 @@ def grade(
     """Check each course folder inside DIR, and print a CSV. This RUNS the learners' code."""
     from workshop.app.spreadsheet import as_csv
     from workshop.classroom.grading import Grader, hand_ins
-    from workshop.classroom.tracks import current_track
+    from workshop.classroom.tracks import Track, current_track, whole_course
+    from workshop.exercises.catalogue import ASSIGNMENT
 
-    found, grader = hand_ins(folder), Grader(current_track(track), seconds, megabytes)
+    found, graded = hand_ins(folder), current_track(track)
+    if graded == whole_course():
+        graded = Track(graded.title, (*graded.lessons, ASSIGNMENT))
+    grader = Grader(graded, seconds, megabytes)
     say("This runs the learners' code with your permissions. It is not a sandbox.", as_json=True)
     rows = []
     with ThreadPoolExecutor(jobs) as pool:

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from workshop.app.output import console
+from workshop.errors import WorkshopError
 
 
 def hint(
@@ -13,9 +14,12 @@ def hint(
     from workshop.exercises.catalogue import find_exercise
     from workshop.exercises.judge import hints_for
 
-    title, text = hints_for(find_exercise(exercise))[step - 1]
+    hints = hints_for(find_exercise(exercise))
+    if step > len(hints):
+        raise WorkshopError(f"{exercise} is marked, so it has no solution to show.")
+    title, text = hints[step - 1]
     out = console()
     out.print(title, style="bold")
     out.print(text)
-    if step < 3:
+    if step < len(hints):
         out.print(f"\nMore: workshop hint {exercise} {step + 1}", style="dim")

@@ -6,6 +6,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from workshop.errors import WorkshopError
+from workshop.exercises.catalogue import ASSIGNMENT
 from workshop.exercises.execute import errors_in, execute
 from workshop.exercises.generate import learner_files, notebook_bytes, solution_notebook
 from workshop.exercises.verdict import verdicts_in
@@ -27,7 +28,8 @@ def build_lesson(lesson: Path) -> None:
     notebook = solution_notebook(lesson)
     metadata = dict(notebook.metadata)
     execute(notebook, lesson.parent)
-    failed = [f"{v.id}: {v.message}" for v in verdicts_in(notebook) if v.status != "passed"]
+    expected = "todo" if lesson == ASSIGNMENT else "passed"
+    failed = [f"{v.id}: {v.message}" for v in verdicts_in(notebook) if v.status != expected]
     if problems := errors_in(notebook) + failed:
         raise WorkshopError(f"{lesson.parent.name}/{lesson.name} does not run:\n{problems[0]}")
     notebook.metadata = nbformat.from_dict(metadata)

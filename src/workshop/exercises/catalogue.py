@@ -12,6 +12,7 @@ from workshop.exercises.blanks import BEGIN
 from workshop.paths import CAPSTONES, SOLUTIONS, capstone_names, module_names
 
 CHECKS_FILE = "checks.py"
+ASSIGNMENT = SOLUTIONS / "assignment" / "final_assignment.md"
 
 _CELL_OR_HEADING = re.compile(r"^```python[^\n]*\n(.*?)\n```$|^#+ ([^\n]+)", re.M | re.S)
 _DEFINED = re.compile(r"^(?:async def|def|class) (\w+)", re.M)
@@ -47,8 +48,13 @@ class Exercise:
 
     @property
     def number(self) -> str:
-        """What commands call its module. A capstone goes by its name."""
-        return self.module if self.in_capstone else self.module[:2]
+        """What commands call its module. A capstone and the assignment go by their names."""
+        return self.module[:2] if self.module[:2].isdigit() else self.module
+
+    @property
+    def has_solution(self) -> bool:
+        """Without one, as in the assignment, `solution` is only what the learner starts from."""
+        return BEGIN in self.solution
 
     @property
     def is_script(self) -> bool:
@@ -77,6 +83,7 @@ class Exercise:
 def lessons(solutions: Path = SOLUTIONS) -> list[Path]:
     """Every lesson's source. In a module, the core lesson's name sorts first."""
     found = [*solutions.glob("*.md"), *sorted(solutions.glob("[0-9][0-9]_*/*.md"))]
+    found += solutions.glob(f"{ASSIGNMENT.parent.name}/*.md")
     return [path for path in found if path.name != "README.md"]
 
 
@@ -109,12 +116,12 @@ def notebook_path(lesson: Path) -> str:
 @cache
 def exercises() -> dict[str, Exercise]:
     """The modules' exercises by id, in the order a learner meets them."""
-    return _exercises_in(lessons())
+    return _exercises_in([lesson for lesson in lessons() if lesson != ASSIGNMENT])
 
 
 @cache
 def all_exercises() -> dict[str, Exercise]:
-    """The modules' exercises, then the capstones'."""
+    """The modules' exercises, then the assignment's and the capstones'."""
     return _exercises_in(all_lessons())
 
 
@@ -148,7 +155,7 @@ def find_exercise(name: str) -> Exercise:
 def find_module(typed: str) -> str:
     """A module's folder name from `5`, `05`, `05_mcp` or `modules/05_mcp/`, or a capstone's."""
     name = Path(typed.strip()).name.replace("-", "_")
-    known = [*module_names(), *capstone_names()]
+    known = [*module_names(), ASSIGNMENT.parent.name, *capstone_names()]
     for module in known:
         if name == module or module.startswith(f"{name.zfill(2)}_") and name.isdigit():
             return module

@@ -40,11 +40,8 @@ def check_for(exercise: Exercise) -> Check:
 
 def hints_for(exercise: Exercise) -> list[tuple[str, str]]:
     check = check_for(exercise)
-    return [
-        ("Hint 1: a nudge", check.nudge),
-        ("Hint 2: the approach", check.approach),
-        ("The solution", answers(exercise.solution)),
-    ]
+    solution = [("The solution", answers(exercise.solution))] if exercise.has_solution else []
+    return [("Hint 1: a nudge", check.nudge), ("Hint 2: the approach", check.approach), *solution]
 
 
 def judge(exercise: Exercise, attempt: Any) -> Verdict:
@@ -57,6 +54,7 @@ def judge(exercise: Exercise, attempt: Any) -> Verdict:
         if code.split() == blank(exercise.solution).split() or is_released_blank(code):
             return Verdict(exercise.id, "todo", "Edit the file, save it, and run this cell again.")
     check, files, printed = check_for(exercise), _files_of(attempt), _LimitedOutput()
+    points = 0
     try:
         with contextlib.redirect_stdout(printed):
             run_limited(lambda: check.run(attempt), check.seconds, files)
@@ -69,11 +67,17 @@ def judge(exercise: Exercise, attempt: Any) -> Verdict:
         if isinstance(error, NotImplementedError) and not error.args:
             return _unfinished(exercise, error)
         message = str(error) if isinstance(error, Wrong) else _crash(error, files)
+        points = error.points if isinstance(error, Wrong) else 0
     else:
-        return Verdict(exercise.id, "passed")
+        return Verdict(
+            exercise.id,
+            "passed",
+            f"{check.points} of {check.points} points." if check.points else "",
+            check.points,
+        )
     if printed.getvalue():
         message += f"\nYour code printed:\n{printed.getvalue().rstrip()}"
-    return Verdict(exercise.id, "failed", message)
+    return Verdict(exercise.id, "failed", message, points)
 
 
 class _LimitedOutput(io.StringIO):

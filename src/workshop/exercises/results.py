@@ -18,7 +18,8 @@ FORMAT = 1
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS results (
-    exercise TEXT PRIMARY KEY, status TEXT NOT NULL, kind TEXT NOT NULL, since REAL NOT NULL
+    exercise TEXT PRIMARY KEY, status TEXT NOT NULL, kind TEXT NOT NULL, since REAL NOT NULL,
+    points INTEGER NOT NULL
 );
 CREATE TABLE IF NOT EXISTS learner (
     revision INTEGER NOT NULL, membership TEXT, problem TEXT NOT NULL
@@ -34,6 +35,7 @@ class Result:
     """For a failure, the kind of mistake."""
     since: float
     """When the exercise got this status. Failing again does not restart the clock."""
+    points: int = 0
 
 
 @dataclass(frozen=True)
@@ -85,10 +87,10 @@ def save_verdicts(home: Path, verdicts: list[Verdict]) -> None:
             exercise = find_exercise(verdict.id)
             kind = failure_kind(exercise, verdict.message) if verdict.status == "failed" else ""
             database.execute(
-                "INSERT INTO results VALUES (?, ?, ?, ?) ON CONFLICT (exercise) DO UPDATE SET "
+                "INSERT INTO results VALUES (?, ?, ?, ?, ?) ON CONFLICT (exercise) DO UPDATE SET "
                 "since = CASE status WHEN excluded.status THEN since ELSE excluded.since END, "
-                "status = excluded.status, kind = excluded.kind",
-                (exercise.current_id, verdict.status, kind, time.time()),
+                "status = excluded.status, kind = excluded.kind, points = excluded.points",
+                (exercise.current_id, verdict.status, kind, time.time(), verdict.points),
             )
         database.execute("UPDATE learner SET revision = revision + 1")
 

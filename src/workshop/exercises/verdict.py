@@ -23,6 +23,7 @@ class Verdict:
     id: str
     status: Literal["todo", "failed", "passed"]
     message: str = ""
+    points: int = 0
 
 
 def verdicts_in(notebook: "NotebookNode") -> list[Verdict]:
@@ -34,17 +35,19 @@ def verdicts_in(notebook: "NotebookNode") -> list[Verdict]:
     ]
 
 
-def verdict_view(verdict: Verdict, hints: list[tuple[str, str]]) -> View:
+def verdict_view(verdict: Verdict, hints: list[tuple[str, str]], has_solution: bool = True) -> View:
     headline = f"{MARKS[verdict.status]} {verdict.id}: {_HEADLINES[verdict.status]}"
     passed = verdict.status == "passed"
     used = "your version" if passed else "the reference solution until yours passes"
-    lines = [line for line in (verdict.message, f"The lesson goes on with {used}.") if line]
+    ending = f"The lesson goes on with {used}." if has_solution else ""
+    lines = [line for line in (verdict.message, ending) if line]
     folded = ""
     # Each hint holds the next, so the solution is three deliberate clicks away.
     for title, hint in [] if passed else reversed(hints):
+        is_code = has_solution and not folded
         folded = (
             f'<details style="margin:.4em 0 0"><summary style="cursor:pointer">{title}</summary>'
-            f'<div style="margin-left:1.1em">{text_block(hint, code=not folded)}{folded}</div>'
+            f'<div style="margin-left:1.1em">{text_block(hint, code=is_code)}{folded}</div>'
             "</details>"
         )
     body = f"<b>{escape(headline)}</b>{''.join(map(text_block, lines))}{folded}"

@@ -11,7 +11,13 @@ from typing import Any
 
 from workshop.classroom.tracks import Track, whole_course
 from workshop.errors import WorkshopError
-from workshop.exercises.catalogue import CHECKS_FILE, capstone_lessons, lesson_title, lessons
+from workshop.exercises.catalogue import (
+    ASSIGNMENT,
+    CHECKS_FILE,
+    capstone_lessons,
+    lesson_title,
+    lessons,
+)
 from workshop.exercises.generate import SLIDE_MARK, learner_files
 from workshop.paths import SOLUTIONS, module_names
 from workshop.publish.capstone_pages import capstone_pages, page_name, readme_of
@@ -68,7 +74,7 @@ def _write_sources(source: Path, track: Track) -> None:
     files = {name: _relinked(text) for name, text in pages.items()}
     for path in lessons():
         files[_page(path)] = lesson_page(path).replace(".py)", ".py.md)")
-    for path in SOLUTIONS.glob("[0-9]*/**/*.py"):
+    for path in SOLUTIONS.glob("*/**/*.py"):
         if path.name != CHECKS_FILE:
             files[f"{_page(path)}.md"] = script_page(path)
     files |= _slides(track)
@@ -139,7 +145,7 @@ def _contents() -> list[Any]:
                 ]
             }
         )
-    return contents
+    return [*contents, {lesson_title(ASSIGNMENT): _page(ASSIGNMENT)}]
 
 
 def _capstone_contents() -> list[Any]:

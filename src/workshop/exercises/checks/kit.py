@@ -17,6 +17,10 @@ from workshop.models.scripted_replies import ScriptedReplies, scripted_responder
 class Wrong(Exception):
     """The attempt failed its check. The message tells the learner why."""
 
+    def __init__(self, message: str, points: int = 0) -> None:
+        super().__init__(message)
+        self.points = points
+
 
 class NotStarted(Exception):
     """The attempt is still blank, in a way that only its check can see."""
@@ -28,18 +32,20 @@ class Check:
     nudge: str
     approach: str
     seconds: float
+    points: int = 0
+    """For a check with a rubric, what a pass earns. `Wrong` says what a failure does."""
 
 
 CHECKS: dict[str, Check] = {}
 
 
 def checks(
-    exercise_id: str, *, nudge: str, approach: str, seconds: float = 10
+    exercise_id: str, *, nudge: str, approach: str, seconds: float = 10, points: int = 0
 ) -> Callable[[Callable[[Any], Any]], Callable[[Any], Any]]:
     """Register a plain or async function as an exercise's check."""
 
     def register(run: Callable[[Any], Any]) -> Callable[[Any], Any]:
-        CHECKS[exercise_id] = Check(run, nudge, approach, seconds)
+        CHECKS[exercise_id] = Check(run, nudge, approach, seconds, points)
         return run
 
     return register
