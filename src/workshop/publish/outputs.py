@@ -26,7 +26,8 @@ def output_markdown(cell: NotebookNode) -> list[str]:
             blocks.append(f'<img alt="{alt}" src="data:image/png;base64,{data["image/png"]}">')
         elif "text/vnd.mermaid" in data:
             blocks.append(fenced(data["text/vnd.mermaid"], "mermaid"))
+        elif "text/markdown" in data:
+            blocks.append(data["text/markdown"])
         else:
-            text = output.get("text") or data["text/plain"]
-            blocks.append(data.get("text/markdown") or fenced(text, "text"))
+            blocks.append(fenced(output.get("text") or data["text/plain"], "text"))
     return blocks
