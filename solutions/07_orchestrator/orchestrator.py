@@ -31,14 +31,12 @@ async def discover(urls: Iterable[str]) -> list[BaseTool]:
 def delegation_prompt(specialists: list[BaseTool]) -> str:
     """The system prompt: who is on the team, and how to work with them."""
     # BEGIN SOLUTION
-    team = "\n".join(f"- {tool.name}: {tool.description}" for tool in specialists)
-    return f"""You coordinate a team. Delegate to these specialists instead of doing their work:
-{team}
-
-A specialist sees only the task that you send, so put every number and text that it needs there.
-Send tasks that do not depend on each other in the same turn.
-Keep notes with your own tools, and finish saving before you list.
-If a specialist fails, give the results that you have and say what is missing. Never guess."""
+    team = ", ".join(tool.name for tool in specialists)
+    return f"""You coordinate a team: {team}.
+You cannot calculate or work on text yourself, so every such step goes to a specialist.
+Send one step in each call. A specialist sees only what you send, so include every number and text.
+Nothing is noted or remembered unless you call save_note. Save only when you have the results.
+If a specialist fails, try once more, then say what is missing. Never guess."""
     # END SOLUTION
 
 

@@ -13,6 +13,7 @@ from .mcp.raw_stdio import exchange as exchange
 from .mcp.session import hold as hold
 from .mcp.session import stdio as stdio
 from .models.factory import chat_model as chat_model
+from .models.factory import recorded as recorded
 from .models.factory import scripted as scripted
 from .models.repeated_calls import RepeatedCallGuard as RepeatedCallGuard
 from .models.reply import call as call

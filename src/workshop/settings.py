@@ -13,7 +13,7 @@ from workshop.paths import course_folder
 
 __all__ = ["PRACTICE", "Settings", "home", "read_settings"]
 
-PRACTICE = "practice"
+PRACTICE, RECORDED, REPLAY = "practice", "recorded", "replay"
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,11 @@ class Settings:
     @property
     def model(self) -> str:
         return self.get("WORKSHOP_MODEL") or PRACTICE
+
+    @property
+    def model_is_live(self) -> bool:
+        """Whether an LLM really runs, and so may be slow."""
+        return self.model.partition(":")[0] not in (PRACTICE, RECORDED, REPLAY)
 
     def path(self, value: str) -> Path:
         """A path from a setting, which means the same file from every module's folder."""

@@ -137,7 +137,7 @@ def test_a_broken_solution_fails_under_nbval(tmp_path):
             'add {\ncrates_in {"warehouse": "south"}\nBye\n',
             '"58"',
         ),
-        ("02_hand_built_react/react_agent.py", "", "→ 42"),
+        ("02_hand_built_react/react_agent.py", "", "→ 1392"),
         ("03_stategraph/agent_graph.py", "", "multiply(a=6, b=7)"),
     ],
 )

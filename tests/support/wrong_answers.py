@@ -203,7 +203,7 @@ WRONG = {
     ],
     "make_delegate": [
         ("description=description", "description=card.description", "every skill's"),
-        ("{card.name}", "math", "ask_sky_agent"),
+        ("name=name", 'name="ask_math_agent"', "ask_sky_agent"),
     ],
     "orchestrator.py": [
         ("{team}", "- ask_math_agent, ask_text_agent", "Build the list"),

@@ -171,8 +171,14 @@ class RemoteAgent:
         """
         from workshop.a2a.relay import ask_and_relay, can_pause  # LangGraph is slow to import
 
+        # Without examples, a small model passes on the user's whole request, other agents' steps too.
+        examples = " Or: ".join(skill.examples[0] for skill in self.card.skills if skill.examples)
+        about_task = (
+            f"One step, worded like: {examples}" if examples else "One step, in plain words."
+        )
+
         async def delegate(
-            task: Annotated[str, "The whole task in plain words. The agent sees nothing else."],
+            task: Annotated[str, about_task],
         ) -> tuple[str, dict[str, Any]]:
             try:
                 answer = await (ask_and_relay(self.ask, task) if can_pause() else self.ask(task))

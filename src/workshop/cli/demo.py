@@ -1,6 +1,9 @@
 import asyncio
+import os
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import typer
@@ -9,15 +12,20 @@ from rich.console import Console
 from workshop.app.output import JsonOption, console, print_json, say
 from workshop.cli.arguments import McpOption
 from workshop.errors import WorkshopError
+from workshop.models.local import shared_server
 from workshop.notices import notice
-from workshop.settings import PRACTICE, read_settings
+from workshop.settings import PRACTICE, RECORDED, read_settings
 from workshop.settings_advice import settings_problems
 from workshop.system.team import DEFAULT_TASK, OWN_SPECIALIST, running_team, use_own_scripts
 
 
 def demo(
+    context: typer.Context,
     task: Annotated[str, typer.Argument(show_default=False)] = DEFAULT_TASK,
     mine: Annotated[bool, typer.Option("--mine", help="Use your scripts in modules/.")] = False,
+    recorded: Annotated[
+        bool, typer.Option("--recorded", help="Play a real model's recorded replies.")
+    ] = False,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Save the trace as a page.")
     ] = None,
@@ -29,12 +37,23 @@ def demo(
         raise typer.BadParameter('The task is empty. Try: workshop demo "What is 6 times 7?"')
     if html and not html.parent.is_dir():
         raise typer.BadParameter(f"There is no folder {html.parent}.")
+    if recorded and (mine or task != DEFAULT_TASK):
+        raise typer.BadParameter(
+            "--recorded has only the default task, on the course's own scripts."
+        )
     out, settings = console(as_json), read_settings()
     for problem in settings_problems(settings):
         notice(problem)
-    out.print(
-        f"Model: {settings.model}" + " (a small program, not an LLM)" * (settings.model == PRACTICE)
-    )
+    if recorded:
+        # The recorded answer lists the notes, so they must start empty.
+        scratch = context.with_resource(TemporaryDirectory(ignore_cleanup_errors=True))
+        os.environ.update(WORKSHOP_MODEL=RECORDED, WORKSHOP_HOME=scratch)
+    if (model := settings.model) == RECORDED:
+        from workshop.models.recording import shipped_model
+
+        model = shipped_model()
+    out.print(f"Model: {model}" + " (a small program, not an LLM)" * (model == PRACTICE))
+    shared_server.prepare(settings)
     for name, status in use_own_scripts() if mine else []:
         instead = "left out" if name == OWN_SPECIALIST else "the reference"
         out.print(f"{name}: " + ("yours" if status == "passed" else f"{instead} (yours: {status})"))
@@ -45,7 +64,7 @@ def demo(
     from workshop.views.timeline import totals
     from workshop.views.trace_views import trace_page
 
-    answer = str(messages[-1].text)
+    answer = str(messages[-1].text).strip()
     out.print(f"{totals(run.root)}\n", style="dim")
     out.print("Answer", style="bold")
     say(answer, as_json)
@@ -54,7 +73,7 @@ def demo(
         out.print(f"\nThe trace is in {html}")
     if as_json:
         calls = [asdict(use) for use in tool_uses(messages, "orchestrator")]
-        print_json({"answer": answer, "model": settings.model, "calls": calls, "trace_id": run.id})
+        print_json({"answer": answer, "model": model, "calls": calls, "trace_id": run.id})
 
 
 async def _run(task: str, out: Console, mcp: Path | None) -> tuple[list[Any], Any]:
@@ -70,15 +89,18 @@ async def _watched(orchestrator: Any, task: str, out: Console) -> tuple[list[Any
 
     from workshop.tracing.collect import trace
     from workshop.tracing.spans import flush_exports
+    from workshop.views.live import line_printer, refreshing
     from workshop.views.trace_views import terminal_tree
 
     run: Any = None
+    as_lines = read_settings().model_is_live and not out.is_terminal
     try:
         with (
             trace("orchestrator") as run,
             Live(
                 console=out, get_renderable=lambda: run and terminal_tree(run.root), transient=True
             ),
+            refreshing(line_printer(lambda: run.root, out.print)) if as_lines else nullcontext(),
         ):
             return (await orchestrator.ainvoke({"messages": [("user", task)]}))["messages"], run
     except GraphRecursionError:

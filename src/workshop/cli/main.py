@@ -16,6 +16,7 @@ from workshop.cli import (
     init,
     join,
     new,
+    record,
     reset,
     serve,
     site,
@@ -46,6 +47,7 @@ for command in (
     grade.grade,
     new.new,
     build.build,
+    record.record,
     site.site,
 ):
     app.command()(command)

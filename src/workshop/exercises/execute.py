@@ -26,6 +26,7 @@ def execute(
     folder: Path,
     settings: dict[str, str] | None = None,
     as_jupyter_would: bool = False,
+    cell_seconds: int = CELL_SECONDS,
 ) -> NotebookNode:
     """Run every cell, whatever fails, and return the notebook with its outputs."""
     # With no folders to search, "python3" is this interpreter and never another environment's.
@@ -34,7 +35,7 @@ def execute(
         notebook,
         km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels),
         allow_errors=True,
-        timeout_func=lambda cell: CHECK_SECONDS if "check(" in cell.source else CELL_SECONDS,
+        timeout_func=lambda cell: max(cell_seconds, CHECK_SECONDS * ("check(" in cell.source)),
         interrupt_on_timeout=True,
         record_timing=False,
         resources={"metadata": {"path": str(folder)}},

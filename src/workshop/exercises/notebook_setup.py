@@ -1,12 +1,14 @@
 """`setup`, the first cell of every lesson."""
 
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
 from workshop import patches
 from workshop.environment import prepare_environment
-from workshop.errors import describe
+from workshop.errors import WorkshopError, describe
 from workshop.exercises.capstones import require_capstone
 from workshop.exercises.reporting import report_soon
 from workshop.models.local import shared_server
@@ -19,6 +21,7 @@ from workshop.tracing.tool_spans import trace_tools
 from workshop.views import view
 from workshop.views.display import emit
 from workshop.views.graphs import graph_view
+from workshop.views.live import CellProgress
 from workshop.views.view import html_view, panel, text_block
 
 _FIXES = {
@@ -41,6 +44,7 @@ def setup(capstone: str | None = None) -> None:
     if InteractiveShell.initialized():
         _draw_graphs_locally()
         InteractiveShell.instance().set_custom_exc((RuntimeError,), _show_fix)
+        _show_progress_of_slow_cells()
     for problem in settings_problems(settings := read_settings()):
         notice(problem)
     report_soon()  # in case the class board missed the last kernel's reports
@@ -59,6 +63,18 @@ def _show_fix(shell: Any, kind: Any, error: Any, traceback: Any, tb_offset: Any 
             f"✗ {describe(error).partition('. ')[0].rstrip('.')}. {fix}"
         ]
     shell.showtraceback((kind, error, traceback), tb_offset=tb_offset)
+
+
+@cache
+def _show_progress_of_slow_cells() -> None:
+    def model_is_live() -> bool:
+        with suppress(WorkshopError):  # the cell itself reports a .env that cannot be read
+            return read_settings().model_is_live
+        return False
+
+    progress, events = CellProgress(model_is_live), InteractiveShell.instance().events
+    events.register("pre_run_cell", progress.pre_run_cell)
+    events.register("post_run_cell", progress.post_run_cell)
 
 
 def _draw_graphs_locally() -> None:

@@ -1,5 +1,7 @@
 """The one place where a chat model is chosen."""
 
+import os
+
 import httpx2
 from langchain_core.language_models import BaseChatModel
 from langchain_openai import ChatOpenAI
@@ -12,21 +14,28 @@ from workshop.models.local import files, shared_server
 from workshop.models.local.client import client_options
 from workshop.models.model_call import Backend
 from workshop.models.providers import ModelConfig
-from workshop.models.recording import REPLAY, replay_responder
+from workshop.models.recording import replay_responder, shipped_responder
 from workshop.models.scripted_replies import SCRIPTED, ScriptedReplies, scripted_responder
 from workshop.models.transport import Responder, in_process_transport
 from workshop.moved import renamed_in
-from workshop.settings import PRACTICE, Settings, read_settings
+from workshop.settings import PRACTICE, RECORDED, REPLAY, Settings, read_settings
+
+RERECORD_VARIABLE = "WORKSHOP_RERECORD"
+"""Set by `workshop record`, to the live model that takes the recordings' place."""
 
 
 def chat_model(script: ScriptedReplies | None = None) -> BaseChatModel:
     """The model that `WORKSHOP_MODEL` names. Scripted replies replace only the practice model."""
     settings = read_settings()
+    if settings.model == RECORDED and RERECORD_VARIABLE in os.environ:
+        os.environ["WORKSHOP_MODEL"] = os.environ[RERECORD_VARIABLE]
     if settings.model == PRACTICE:
         return in_process_model(PRACTICE, practice.respond) if script is None else scripted(script)
     if settings.model.startswith(f"{REPLAY}:"):
         path = settings.path(settings.model.partition(":")[2].strip())
         return in_process_model(REPLAY, replay_responder(path))
+    if settings.model == RECORDED:
+        return in_process_model(RECORDED, shipped_responder())
     if shared_server.prepare(settings):
         config = ModelConfig(files.LOCAL, files.model_name(settings), None, None, "")
         model = guarded_subclass(ChatOpenAI, _backend(config, settings))
@@ -44,6 +53,13 @@ def provider_model(config: ModelConfig, settings: Settings) -> BaseChatModel:
 def _backend(config: ModelConfig, settings: Settings) -> Backend:
     record_to = settings.get("WORKSHOP_RECORD")
     return Backend(str(config), config, settings.path(record_to) if record_to else None)
+
+
+def recorded() -> BaseChatModel:
+    """A real model's replies to the lessons' own requests, whatever the settings say."""
+    if os.environ.get(RERECORD_VARIABLE):
+        return chat_model()
+    return in_process_model(RECORDED, shipped_responder())
 
 
 def scripted(script: ScriptedReplies, *, repeat: bool = False) -> BaseChatModel:

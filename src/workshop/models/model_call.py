@@ -16,6 +16,7 @@ from langchain_core.messages import (
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk
 
 from workshop.models import recording
+from workshop.models.claims import unbacked_claims
 from workshop.models.failures import (
     ModelCallError,
     empty_stream,
@@ -30,6 +31,7 @@ from workshop.models.reply_checks import TOKEN_LIMIT, asks_or_declines, finish_r
 from workshop.models.request import BadRequest, validate
 from workshop.models.thinking import ThinkingFilter, separate_thinking
 from workshop.notices import notice, tip
+from workshop.settings import RECORDED, REPLAY
 from workshop.tracing import attributes, spans
 
 MAX_WAIT_SECONDS = 120
@@ -53,7 +55,8 @@ class ModelCall:
     ) -> None:
         self.backend = backend
         self.messages = [_with_plain_result(message) for message in messages]
-        self.tools = _tool_names(options.get("tools") or [])
+        self.schemas = options.get("tools") or []
+        self.tools = _tool_names(self.schemas)
         self._limited_by_caller = any(map(options.get, _LIMIT_OPTIONS))
         self._streamed: ChatGenerationChunk | None = None
         self._thinking = ThinkingFilter()
@@ -139,7 +142,12 @@ class ModelCall:
 
     def _record(self, reply: Any) -> None:
         if (config := self.backend.config) and self.backend.record_to:
-            recording.record(self.backend.record_to, config, self.messages, self.tools, reply)
+            recording.record(
+                self.backend.record_to, config, self.messages, self.tools, reply, self.schemas
+            )
+        if not reply.tool_calls and (config or self.backend.label in (RECORDED, REPLAY)):
+            for tool in unbacked_claims(str(reply.text), self.tools, self.messages):
+                notice(f"The answer reports work that was not done: no call to {tool} succeeded.")
         if self.span.is_recording():
             calls = [f"calls {signature(call['name'], call['args'])}" for call in reply.tool_calls]
             spans.set_output(self.span, "\n".join([str(reply.text), *calls]).strip())

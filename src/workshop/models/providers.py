@@ -98,7 +98,7 @@ def read_config(settings: Settings) -> ModelConfig:
     provider = provider.lower().replace("-", "_")
     if not name:
         raise WorkshopError(
-            "WORKSHOP_MODEL should be practice, local, replay:FILE or provider:model, such as "
+            "WORKSHOP_MODEL should be practice, local, recorded, replay:FILE or provider:model, such as "
             f"ollama:qwen3:8b. The providers are {', '.join(PROVIDERS)}."
         )
     known = PROVIDERS.get(provider, Provider((f"{provider.upper()}_API_KEY",)))

@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+import os
 import re
 import tempfile
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
 
@@ -15,9 +18,14 @@ from workshop.models.reply import Call, Reply
 from workshop.models.request import BadRequest, Json, content_of, texts_from
 from workshop.models.transport import Responder
 from workshop.notices import notice
+from workshop.settings import RECORDED, REPLAY
 
 FORMAT = 1
-REPLAY = "replay"
+SHIPPED = Path(__file__).with_name("recordings")
+"""The course's own recordings: one for the demo, and one for each core lesson."""
+
+MISSES_VARIABLE = "WORKSHOP_REPLAY_MISSES"
+"""Asks for exact matches only, and names a file to create if a request has none."""
 
 _CHANGING = re.compile(r"(?<=127\.0\.0\.1:)\d+|\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b")
 
@@ -41,8 +49,27 @@ def _new_results(messages: list[Json]) -> list[str]:
     return sorted(_steady([content_of(message) for message in latest]))
 
 
+def _digest(messages: list[Json], tools: list[Any]) -> str:
+    """Of all that the model was shown, tool descriptions and results included."""
+    said = [
+        [
+            m["role"],
+            content_of(m).strip(),
+            [c["function"]["name"] for c in m.get("tool_calls") or []],
+        ]
+        for m in messages
+    ]
+    [text] = _steady([json.dumps([said, tools], sort_keys=True, default=str)])
+    return hashlib.sha1(text.encode()).hexdigest()[:12]
+
+
 def record(
-    path: Path, model: ModelConfig, messages: list[BaseMessage], tools: list[str], reply: AIMessage
+    path: Path,
+    model: ModelConfig,
+    messages: list[BaseMessage],
+    tools: list[str],
+    reply: AIMessage,
+    schemas: Sequence[Any] = (),
 ) -> None:
     from filelock import FileLock
 
@@ -52,6 +79,7 @@ def record(
         "model": str(model),
         "request": _request_key(sent, tools),
         "results": _new_results(sent),
+        "digest": _digest(sent, list(schemas)),
         "text": str(reply.text),
         "calls": [{"name": call["name"], "args": call["args"]} for call in reply.tool_calls],
     }
@@ -67,40 +95,64 @@ def record(
 
 
 def replay_responder(path: Path) -> Responder:
-    entries = _read(path)
+    return _responder(_read(path), path.name, lambda _: REPLAY)
+
+
+def shipped_responder() -> Responder:
+    entries = [entry for path in sorted(SHIPPED.glob("*.jsonl")) for entry in _read(path)]
+    return _responder(entries, "The course", _label)
+
+
+def shipped_model() -> str:
+    """Which model the demo's recording is of."""
+    return _label(_read(SHIPPED / "demo.jsonl")[0])
+
+
+def _label(entry: Json) -> str:
+    return f"{entry['model'].partition(':')[2]}, {RECORDED}"
+
+
+def _responder(entries: list[Json], source: str, label: Callable[[Json], str]) -> Responder:
+    def recorded_for(key: Json) -> list[Json]:
+        return [entry for entry in reversed(entries) if entry["request"] == key]
 
     def respond(request: Json) -> tuple[str, Reply]:
-        messages = request["messages"]
-        tools = [tool["function"]["name"] for tool in request.get("tools") or []]
-        key = _request_key(messages, tools)
-        entry = entries.get(json.dumps(key, sort_keys=True))
-        if not entry and (form := (request.get("response_format") or {}).get("json_schema")):
+        messages, tools = request["messages"], request.get("tools") or []
+        key = _request_key(messages, [tool["function"]["name"] for tool in tools])
+        found = recorded_for(key)
+        if not found and (form := (request.get("response_format") or {}).get("json_schema")):
             # Some providers fill a schema through a tool call.
-            as_call = entries.get(json.dumps({**key, "tools": [form["name"]]}, sort_keys=True))
-            if as_call and as_call["calls"]:
-                return REPLAY, Reply(json.dumps(as_call["calls"][0]["args"]))
-        if not entry:
+            as_call = recorded_for({**key, "tools": [form["name"]]})
+            if as_call and as_call[0]["calls"]:
+                return label(as_call[0]), Reply(json.dumps(as_call[0]["calls"][0]["args"]))
+        digest, results = _digest(messages, tools), _new_results(messages)
+        if misses := os.environ.get(MISSES_VARIABLE):
+            found = [entry for entry in found if entry.get("digest") == digest]
+        if not found:
+            if misses:  # a lesson may catch the error, or it may arise in a specialist
+                Path(misses).touch()
             asked = quoted((key["user"] or [""])[-1], 80)
             raise BadRequest(
-                f"{path.name} has no recording of {asked} with this prompt and these tools. "
+                f"{source} has no recording of {asked} with this prompt and these tools. "
                 "Ask just what was recorded, or set WORKSHOP_MODEL=practice."
             )
-        if _new_results(messages) != entry["results"]:
+        # The closest match counts, and of equally close ones the latest.
+        entry = max(found, key=lambda e: (e.get("digest") == digest, e["results"] == results))
+        if results != entry["results"]:
             notice("A tool's result differs from the recording, so this reply may not match it.")
-        return REPLAY, Reply(entry["text"], tuple(Call(**call) for call in entry["calls"]))
+        return label(entry), Reply(entry["text"], tuple(Call(**call) for call in entry["calls"]))
 
     return respond
 
 
-def _read(path: Path) -> dict[str, Json]:
-    """Entries by request. Of two recordings of one request, the later counts."""
+def _read(path: Path) -> list[Json]:
     try:
         raw = path.read_bytes()
         lines = re.split(r"\r\n?|\n", raw.decode(json.detect_encoding(raw)))
     except (OSError, UnicodeDecodeError) as error:
         reason = getattr(error, "strerror", "it is not text")
         raise WorkshopError(f"The recording {path} cannot be read: {reason}.") from None
-    entries = {}
+    entries = []
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -110,8 +162,8 @@ def _read(path: Path) -> dict[str, Json]:
                 raise WorkshopError(
                     f"{path.name} is from a newer version of the course. Update it."
                 )
-            reply = {part: entry[part] for part in ("results", "text", "calls")}
-            entries[json.dumps(entry["request"], sort_keys=True)] = reply
+            needed = {part: entry[part] for part in ("request", "results", "text", "calls")}
+            entries.append(entry | needed)
         except (ValueError, KeyError, TypeError):
             notice(f"Line {number} of {path.name} is damaged, and was skipped.")
     if not entries:

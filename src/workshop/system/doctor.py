@@ -16,7 +16,7 @@ from typing import Any
 from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError, describe
 from workshop.paths import script
-from workshop.settings import PRACTICE, home, read_settings
+from workshop.settings import PRACTICE, RECORDED, home, read_settings
 from workshop.settings_advice import NAMES, origin, settings_problems
 
 REINSTALL = "Run: uv sync --inexact (with pip: pip install -c constraints.txt .)"
@@ -160,7 +160,7 @@ async def _model() -> str:
         return code
 
     model = chat_model().bind_tools([door_code])
-    if name.startswith("replay:"):
+    if name == RECORDED or name.startswith("replay:"):
         return "the recording can be read. Run `workshop demo` to see that it has what you need"
     messages: list[Any] = [HumanMessage('What is the door code of room "attic"?')]
     messages.append(reply := await model.ainvoke(messages))

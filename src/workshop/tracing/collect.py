@@ -2,8 +2,9 @@
 
 import json
 import shutil
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,17 +46,24 @@ class Step:
 class Trace:
     """All that happened inside a `with trace()` block, in every process on this machine."""
 
-    def __init__(self, folder: Path) -> None:
-        self.id = folder.name
-        self._folder = folder
+    def __init__(self, name: str) -> None:
+        trace_tools()
+        self.span = spans.begin(name, "run", parent=Context())
+        if not self.span.is_recording():
+            raise WorkshopError("Tracing is off. Unset OTEL_SDK_DISABLED and OTEL_TRACES_SAMPLER.")
+        self._folder = folder_of(self.span.get_span_context().trace_id)
+        self.id = self._folder.name
         self._final: Step | None = None
+        self._reading = threading.Lock()  # a live view reads from another thread
+        open_traces.append(self)
 
     def __repr__(self) -> str:
         return f"<trace of {len(self.steps)} steps>"
 
     @property
     def root(self) -> Step:
-        return self._final or _read_tree(self._folder)
+        with self._reading:
+            return self._final or _read_tree(self._folder)
 
     @property
     def steps(self) -> list[Step]:
@@ -65,24 +73,23 @@ class Trace:
     def tokens(self) -> int:
         return sum(step.tokens_in + step.tokens_out for step in self.steps)
 
-    def _close(self) -> None:
-        self._final = _read_tree(self._folder)
-        shutil.rmtree(self._folder, ignore_errors=True)
+    def close(self) -> None:
+        if self.span.is_recording():
+            self.span.end()
+        open_traces.remove(self)
+        with self._reading:
+            self._final = _read_tree(self._folder)
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+
+open_traces: list[Trace] = []
 
 
 @contextmanager
 def trace(name: str = "in all") -> Iterator[Trace]:
     """Record every model call, tool, MCP call and A2A task of the block, for `show`."""
-    trace_tools()
-    root = spans.begin(name, "run", parent=Context())
-    if not root.is_recording():
-        raise WorkshopError("Tracing is off. Unset OTEL_SDK_DISABLED and OTEL_TRACES_SAMPLER.")
-    collected = Trace(folder_of(root.get_span_context().trace_id))
-    try:
-        with spans.running(root):
-            yield collected
-    finally:
-        collected._close()
+    with closing(Trace(name)) as collected, spans.running(collected.span):
+        yield collected
 
 
 def _read_tree(folder: Path) -> Step:

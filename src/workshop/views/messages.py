@@ -38,8 +38,9 @@ def _rows(messages: Sequence[BaseMessage]) -> Iterator[Row]:
         text = text_of(message).strip()
         if isinstance(message, AIMessage):
             names |= {call["id"]: call["name"] for call in message.tool_calls}
-            source = message.response_metadata.get("model_name")
-            label = f"model ({source})" if source in ("practice", "scripted", "replay") else "model"
+            source = message.response_metadata.get("model_name") or ""
+            not_live = source.endswith(("practice", "scripted", "replay", ", recorded"))
+            label = f"model ({source})" if not_live else "model"
             calls = [f"calls {signature(c['name'], c['args'])}" for c in message.tool_calls]
             calls += [
                 f"calls {call['name']} with unreadable arguments: {call['args']}"

@@ -41,8 +41,8 @@ _ABOUT_FAILURE = (
 
 @checks(
     "make_delegate",
-    nudge="Everything comes from remote.card: its name, its description and its skills.",
-    approach='The name is f"ask_{remote.card.name}_agent". Join the card\'s description and each '
+    nudge="Everything comes from remote.card: its description and its skills.",
+    approach="The name is given. Join the card's description and each "
     "skill.description. Return StructuredTool.from_function(coroutine=delegate, name=..., "
     "description=...).",
 )
@@ -52,7 +52,11 @@ async def make_delegate(attempt: Callable[..., Any]) -> None:
 
     abilities = ["Forecast rain.", "Name a cloud."]
     skills = [AgentSkill(id=str(n), description=about) for n, about in enumerate(abilities)]
-    made = attempt(SimpleNamespace(card=agent_card("sky", "Knows weather.", skills), ask=ask))
+    made = attempt(
+        SimpleNamespace(
+            card=agent_card("sky", "Knows weather.", skills), tool_name="ask_sky_agent", ask=ask
+        )
+    )
     require_type(made, BaseTool, "a tool")
     require_equal(made.name, "ask_sky_agent", 'For a card named "sky":')
     for about in ["Knows weather", *abilities]:
@@ -67,11 +71,12 @@ async def make_delegate(attempt: Callable[..., Any]) -> None:
 
 @checks(
     "orchestrator.py",
-    nudge="The prompt is an f-string: a line for each specialist, then a sentence for each row of "
+    nudge="The prompt is an f-string: the specialists' names, then a sentence for each row of "
     "the table. The agent is module 01's create_agent.",
-    approach='Join f"- {tool.name}: {tool.description}" for the specialists, and write your rules '
+    approach='Join the specialists\' names with ", ".join(...), and write your rules '
     "under it. Then return create_agent(model, [*own_tools, *specialists], "
-    "system_prompt=delegation_prompt(specialists)).with_config(recursion_limit=40).",
+    "system_prompt=delegation_prompt(specialists), middleware=[RepeatedCallGuard()])"
+    ".with_config(recursion_limit=40).",
     seconds=30,
 )
 async def orchestrator(script: Path) -> None:

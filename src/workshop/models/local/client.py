@@ -45,6 +45,4 @@ def client_options(settings: Settings) -> dict[str, Any]:
         "stream_usage": True,
         "max_retries": 0,
         "timeout": TIMEOUT_SECONDS,
-        # Given several calls in a turn, a small model makes up the results that later ones need.
-        "extra_body": {"parallel_tool_calls": False},
     }

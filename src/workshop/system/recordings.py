@@ -1,0 +1,61 @@
+"""For authors: making the recordings that ship with the course, and noticing stale ones."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+
+from workshop.errors import WorkshopError
+from workshop.exercises.catalogue import lessons
+from workshop.exercises.execute import errors_in, execute, isolated_settings
+from workshop.exercises.generate import solution_notebook
+from workshop.models.factory import RERECORD_VARIABLE
+from workshop.models.recording import MISSES_VARIABLE, SHIPPED
+from workshop.settings import RECORDED, home
+
+DEMO = "demo"
+
+
+def names() -> list[str]:
+    """The demo, and each module for its core lesson."""
+    return [DEMO, *_core_lessons()]
+
+
+def _core_lessons() -> dict[str, Path]:
+    return {path.parent.name: path for path in lessons() if path.name.startswith("core_")}
+
+
+def is_stale(name: str) -> bool:
+    """Whether it now shows the model anything that was not recorded, word for word."""
+    with tempfile.TemporaryDirectory() as scratch:
+        misses = Path(scratch, "misses")
+        problems = _run(name, {"WORKSHOP_MODEL": RECORDED, MISSES_VARIABLE: str(misses)})
+        return bool(problems) or misses.exists()
+
+
+def record(name: str, model: str) -> None:
+    """Run it on the live model. The old recording is replaced only if that ends well."""
+    draft = home("recording") / f"{name}.jsonl"
+    draft.unlink(missing_ok=True)
+    settings = {"WORKSHOP_MODEL": model, RERECORD_VARIABLE: model, "WORKSHOP_RECORD": str(draft)}
+    if problems := _run(name, settings):
+        raise WorkshopError(f"{name} does not run on {model}:\n{problems[0]}")
+    (SHIPPED / draft.name).write_bytes(draft.read_bytes().lstrip() + b"\n")
+
+
+def _run(name: str, settings: dict[str, str]) -> list[str]:
+    """Returns what went wrong, and leaves the output in the home for the author to read."""
+    if name == DEMO:
+        command = [sys.executable, "-c", "from workshop.cli.main import main; main()", "demo"]
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            env = {**os.environ, **isolated_settings(scratch), **settings}
+            done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8")
+        (home("recording") / "demo.txt").write_text(done.stdout, encoding="utf-8")
+        return [done.stderr] if done.returncode else []
+    lesson = _core_lessons()[name]
+    notebook = execute(solution_notebook(lesson), lesson.parent, settings, cell_seconds=3600)
+    nbformat.write(notebook, home("recording") / f"{name}.ipynb")
+    return errors_in(notebook)

@@ -1,0 +1,107 @@
+"""The shared model server: the real llama.cpp, on a tiny model."""
+
+import json
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import httpx
+import psutil
+import pytest
+from support.processes import all_end, running
+
+from workshop import WorkshopError, chat_model
+from workshop.models.local import shared_server
+from workshop.settings import read_settings
+
+pytestmark = pytest.mark.extras
+pytest.importorskip("xllamacpp")
+pytest.importorskip("gguf")
+
+USER = """
+import sys
+from workshop import chat_model
+model = chat_model()
+for _ in sys.stdin:
+    print(model.invoke("Hello").text.strip(), flush=True)
+"""
+
+
+@pytest.fixture
+def model_file(course):
+    from support.tiny_model import write_tiny_model
+
+    write_tiny_model(path := course / "my model.gguf")
+    settings = "WORKSHOP_MODEL=local:my model.gguf\nWORKSHOP_CACHE=cache\nWORKSHOP_LOCAL_THREADS=1"
+    (course / ".env").write_text(settings)
+    return path
+
+
+def server_process(course):
+    [address] = course.glob("cache/server-*/address.json")
+    return psutil.Process(json.loads(address.read_text())["pid"])
+
+
+@pytest.mark.slow
+def test_one_server_is_shared_and_restarted_and_ends_with_its_last_user(course, model_file):
+    def ask(user):
+        print(file=user.stdin, flush=True)
+        return user.stdout.readline().strip()
+
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    command = [sys.executable, "-c", USER]
+    with running(command, **options) as first, running(command, **options) as second:
+        assert (ask(first), ask(second)) == ("la", "la")
+        children = [c for user in (first, second) for c in psutil.Process(user.pid).children()]
+        assert children == [server := server_process(course)]
+        starter, other = (first, second) if server.ppid() == first.pid else (second, first)
+        starter.kill()
+        assert (ask(other), server_process(course)) == ("la", server)
+        server.kill()
+        assert all_end([server]) and ask(other) == "la"
+        server = server_process(course)
+        other.kill()
+        assert all_end([server])
+
+
+def test_the_server_wants_its_key_and_shows_the_model_its_earlier_calls(model_file):
+    server = shared_server.prepare(read_settings())
+    call = {"id": "a", "type": "function", "function": {"name": "add", "arguments": '{"x": 1}'}}
+    body = {
+        "messages": [
+            {"role": "user", "content": "Go."},
+            {"role": "assistant", "content": "\n", "tool_calls": [call]},
+            {"role": "tool", "tool_call_id": "a", "content": "2"},
+        ],
+        "tools": [{"type": "function", "function": {"name": "add", "parameters": {}}}],
+    }
+    url, key = f"{server.url}/apply-template", {"Authorization": f"Bearer {server.key}"}
+    assert httpx.post(url, json=body).status_code == 401
+    prompt = httpx.post(url, json=body, headers=key).json()["prompt"]
+    psutil.Process(server.pid).kill()
+    assert '</think>\n<tool_call>\n{"name": "add", "arguments": {"x": 1}}\n</tool_call>' in prompt
+    assert "add returned: 2" in prompt
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        (lambda path: path.unlink(), "There is no model file"),
+        (lambda path: path.write_text("<html>"), "not a GGUF file"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-5000]), "damaged or incomplete"),
+    ],
+)
+def test_a_broken_file_gets_one_line(model_file, damage, said):
+    damage(model_file)
+    with pytest.raises(WorkshopError, match=said) as caught:
+        chat_model()
+    assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("setting", ["local", "local:my model.gguf"])
+def test_too_little_memory_is_said_before_any_download(model_file, monkeypatch, setting):
+    monkeypatch.setenv("WORKSHOP_MODEL", setting)
+    monkeypatch.setenv("HF_ENDPOINT", "http://")
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=5e8))
+    with pytest.raises(WorkshopError, match="of memory, and 0.5 GB is free"):
+        chat_model()
