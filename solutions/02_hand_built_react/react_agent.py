@@ -61,7 +61,8 @@ def react(model: BaseChatModel, question: str, act: Callable = act, say: Callabl
     messages = opening(question, TOOLS)
     done = []
     for _ in range(MAX_TURNS):
-        say(text := model.invoke(messages).text)
+        # A model may go on to write the Observation itself. Only a tool may do that.
+        say(text := model.invoke(messages).text.partition("\nObservation:")[0])
         try:
             action = parse_reply(text)
             if "answer" in action:
