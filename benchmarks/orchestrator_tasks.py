@@ -28,8 +28,6 @@ TASKS = {
         ('Give me 96 / 8, and "garden" in reverse.', {"divide": "12", "reverse": "nedrag"}, "12 nedrag"),
         ("Remember that the meeting is in room 12, then show my notes.", {"save_note": "12", "list_notes": "12"}, "12"),
         ("A crate holds 24 bottles. I have 9 crates and break 7 bottles. How many are left?", {"multiply": "216", "subtract": "209"}, "209"),
-    ],
-    "held-out": [
         ("Could you multiply 86 by 59 for me?", {"multiply": "5074"}, "5074"),
         ('Spell "notebook" from the last letter to the first.', {"reverse": "koobeton"}, "koobeton"),
         ("Add 478 and 365, and store the total as a note.", {"add": "843", "save_note": "843"}, ""),
@@ -40,6 +38,18 @@ TASKS = {
         ('Find the word count of "practice makes perfect", then add 119 to it.', {"word_count": "3", "add": "122"}, "122"),
         ('Calculate 23 * 17 and reverse "python". Put both results in one note.', {"multiply": "391", "reverse": "nohtyp", "save_note": "391 nohtyp"}, ""),
         ("Sum 45 and 38, then multiply the outcome by 12.", {"add": "83", "multiply": "996"}, "996"),
+    ],
+    "held-out": [
+        ("Please find the product of 73 and 64.", {"multiply": "4672"}, "4672"),
+        ('What does "harbour" look like when reversed?', {"reverse": "ruobrah"}, "ruobrah"),
+        ("Subtract 289 from 731, and make a note of the answer.", {"subtract": "442", "save_note": "442"}, ""),
+        ('Tell me how many words there are in "a rolling stone gathers no moss at all".', {"word_count": "8"}, "8"),
+        ('Two things: what is 527 plus 396, and what is "window" backwards?', {"add": "923", "reverse": "wodniw"}, "923 wodniw"),
+        ("Make a note that the dentist is at 14:15, and then tell me what my notes say.", {"save_note": "14:15", "list_notes": "14:15"}, "14:15"),
+        ("Share 414 sweets equally among 9 children. How many does each get?", {"divide": "46"}, "46"),
+        ('Count the words in "time waits for no one", and take that number away from 200.', {"word_count": "5", "subtract": "195"}, "195"),
+        ('Reverse "market" and work out 19 * 26. Save the two results together in a note.', {"reverse": "tekram", "multiply": "494", "save_note": "tekram 494"}, ""),
+        ("Multiply 34 by 15, then divide what you get by 6.", {"multiply": "510", "divide": "85"}, "85"),
     ],
 }  # fmt: skip
 

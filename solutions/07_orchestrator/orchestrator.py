@@ -35,7 +35,7 @@ def delegation_prompt(specialists: list[BaseTool]) -> str:
     return f"""You coordinate a team: {team}.
 You cannot calculate or work on text yourself, so every such step goes to a specialist.
 Send one step in each call. A specialist sees only what you send, so include every number and text.
-Nothing is noted or remembered unless you call save_note. Save only when you have the results.
+Call save_note only if the user asks for a note, and only when you have the results.
 If a specialist fails, try once more, then say what is missing. Never guess."""
     # END SOLUTION
 
