@@ -74,10 +74,13 @@ def test_a_wrong_kernel_is_named_by_every_first_cell(course):
     firsts = {
         next(cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code")
         for path in course.glob("modules/**/*.ipynb")
+        if not path.name.startswith("quiz_")  # a quiz has no code
     }
-    [first] = firsts
-    bare = subprocess.run([sys.executable, "-I", "-S", "-c", first], capture_output=True, text=True)
-    assert "Wrong kernel" in bare.stderr.splitlines()[-1]
+    assert firsts
+    for first in firsts:
+        command = [sys.executable, "-I", "-S", "-c", first]
+        bare = subprocess.run(command, capture_output=True, text=True)
+        assert "Wrong kernel" in bare.stderr.splitlines()[-1]
 
 
 @pytest.mark.slow

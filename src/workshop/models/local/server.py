@@ -40,6 +40,8 @@ def parameters(file: Path, threads: int) -> Any:
     params.default_template_kwargs = {"enable_thinking": "false"}
     if b"smollm3" in header(file):
         params.chat_template = Path(__file__).with_name("smollm3.jinja").read_text("utf-8")
+        # After its answer, the model sometimes goes on to imitate these parts of the template.
+        params.antiprompt = ["\n</think>", "\nRequest:"]
     return params
 
 
