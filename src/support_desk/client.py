@@ -8,6 +8,8 @@ from uuid import uuid4
 from support_desk.resources import Resources
 from support_desk.tokens import sign_token
 
+MAX_PAUSES = 20
+
 Staff = Callable[[dict], dict]
 """Given a request for approval, gives the decision."""
 
@@ -32,10 +34,15 @@ class Client:
     async def say(self, customer: str, text: str, staff: Staff = reject) -> str:
         """Send a message, let `staff` decide whatever it asks for, and return the answer."""
         turn = await self.send(customer, text)
-        while not (state := await self.wait(customer, turn))["done"]:
+        for _ in range(MAX_PAUSES):
+            if (state := await self.wait(customer, turn))["done"]:
+                return str(state["answer"])
             for request in await self.approvals(turn):
                 await self.decide(request["id"], staff(request))
-        return str(state["answer"])
+        raise RuntimeError(
+            "Staff are asked again after every approval. The tool must give approval_id "
+            "the same name and args that it gives ask_approval."
+        )
 
     async def send(self, customer: str, text: str, message_id: str = "") -> str:
         body = {"id": message_id or uuid4().hex, "text": text}
@@ -61,4 +68,6 @@ class Client:
         async with self.desk.http(sign_token(self.desk.secret, api, who)) as http:
             url = f"{self.url}/api/{api}/{path}"
             response = await (http.post(url, json=body) if body else http.get(url))
+        if response.status_code == 400:
+            raise ValueError(response.json()["error"])
         return (response if response.status_code == 409 else response.raise_for_status()).json()

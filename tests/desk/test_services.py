@@ -98,3 +98,15 @@ async def test_a_failed_task_says_why(tmp_path):
     async with running(Broken(calls=[]), Settings(tmp_path)) as desk:
         failed = await send_message(desk, SPECIALISTS[0], "ada", "List the orders.")
         assert read_reply(failed)["text"] == "Error: the specialist failed. The quota is used up."
+
+
+async def test_a_tool_that_never_accepts_its_approval_is_named_and_does_not_hang(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("support_desk.client.MAX_PAUSES", 2)
+    monkeypatch.setattr("support_desk.shop.refunds.approval_id", lambda *_: None)
+    model = FakeModel(calls=[("ask_refunds", {"task": "Refund."}), ("refund", {"order": 1002})])
+    async with running(model, Settings(tmp_path)) as desk:
+        with pytest.raises(RuntimeError, match="same name and args"):
+            await Client(desk).say("ada", "Refund it.", approve)
+        assert paid(desk) == []

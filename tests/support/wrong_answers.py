@@ -261,6 +261,7 @@ WRONG = {
     "build_support_agent": [
         (', HumanInTheLoopMiddleware({"refund": True})', "", "nobody had approved"),
         ("ModelCallLimitMiddleware(run_limit=4), ", "", "Limit its calls"),
+        ("run_limit=4", "thread_limit=4", "fifth message"),
         (", checkpointer=InMemorySaver()", "", "cannot be resumed"),
         ('{"refund": True}', "{t.name: True for t in tools}", "Only refund needs approval"),
     ],

@@ -1,1 +1,1 @@
-"""The domain: Quillfern Bikes, an invented shop. Replace these files with your own."""
+"""The domain: Quillfern Bikes, an invented shop. The README says how to put in your own."""

@@ -34,11 +34,11 @@ async def _serve(port: int, as_json: bool) -> None:
     from workshop.app.serving import listen_on
     from workshop.processes.ports import LOOPBACK
     from workshop.system.desk import configured_model
-    from workshop.system.desk_samples import recorded_or_practice, recording_path
+    from workshop.system.desk_samples import SHIPPED, recorded_or_practice, recording_path
 
     model = configured_model()
-    if read_settings().model == PRACTICE and recording_path().exists():
-        model = recorded_or_practice(recording_path())
+    if read_settings().model == PRACTICE:
+        model = recorded_or_practice(recording_path() if recording_path().exists() else SHIPPED)
     # The same port each time, so that a page which is open carries on after a restart.
     with listen_on(LOOPBACK, port, USUAL_PORT) as trial:
         settings = Settings(data=home("desk"), port=trial.getsockname()[1])

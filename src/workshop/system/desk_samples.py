@@ -20,6 +20,9 @@ from workshop.models.request import Json, texts_from
 from workshop.settings import PRACTICE, home
 from workshop.system.desk import configured_model
 
+SHIPPED = Path(__file__).with_suffix(".jsonl")
+"""The course's own recording, which plays unless the user has made one."""
+
 
 def recording_path() -> Path:
     return home("desk") / "samples.jsonl"

@@ -101,3 +101,12 @@ def build_support_agent(attempt: Callable[..., Any]) -> None:
     except GraphRecursionError:
         raise Wrong("A model that never stops ran into the step limit. Limit its calls.") from None
     require_equal(len(endless.requests), 4, "For a model that never stops, the number of calls:")
+
+    chatty = WatchedModel(["Hello."], repeat=True)
+    agent = attempt(chatty.model, [refund, track])
+    for _ in range(5):
+        agent.invoke(question, thread)
+    require(
+        len(chatty.requests) == 5,
+        "A customer's fifth message got no answer. Limit the calls in a run, not in the thread.",
+    )
