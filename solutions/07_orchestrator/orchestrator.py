@@ -36,7 +36,8 @@ def delegation_prompt(specialists: list[BaseTool]) -> str:
 You cannot calculate or work on text yourself, so every such step goes to a specialist.
 Send one step in each call. A specialist sees only what you send, so include every number and text.
 Call save_note only if the user asks for a note, and only when you have the results.
-If a specialist fails, try once more, then say what is missing. Never guess."""
+If a specialist fails, try once more, then say what is missing. Never guess.
+When no call is left, write "The results are" and give every value."""
     # END SOLUTION
 
 

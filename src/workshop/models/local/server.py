@@ -20,7 +20,8 @@ from workshop.models.local.users import has_users
 from workshop.processes.ports import LOOPBACK
 
 CONTEXT_TOKENS = 8192
-MAX_REPLY_TOKENS = 1024
+MAX_REPLY_TOKENS = 512
+"""A small model sometimes repeats one sentence until it is stopped, at a few tokens a second."""
 PROMPT_CACHE_MIB = 400
 
 
