@@ -105,6 +105,7 @@ def test_the_lessons_cell_prints_what_its_prose_says(graph, capsys):
     graph.load(read_articles(SAMPLE_ARTICLES)[0])
     lesson = (HERE.parent / "solution/local_analyst.md").read_text("utf-8")
     scope = {"database": graph_of(SAMPLE_ARTICLES), "WorkshopError": WorkshopError}
+    scope["good"] = re.search(r'^good = """(.*?)"""', lesson, re.S | re.M)[1]
     for cell in re.findall(r"```python\n(.*?)```", lesson, re.S):
         if "def coauthors_query" in cell or "neo4j_graph()" in cell:
             exec(cell, scope)
