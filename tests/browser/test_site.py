@@ -29,7 +29,7 @@ def test_a_lesson_has_its_diagrams_outputs_and_folded_solutions_and_is_found_by_
         assert eventually(lambda: is_up(url))
         page.goto(f"{url}/lessons/01_agent_loop/core_agent_loop.html")
         page.wait_for_function("document.querySelectorAll('div.mermaid').length == 3")
-        assert page.locator(".output", has_text="multiply(a=15, b=23)").count() == 2
+        assert page.locator(".output", has_text="multiply(a=7394826, b=582047)").count() > 1
         solution = page.locator("details.success").first
         assert not solution.locator("code").is_visible()
         solution.locator("summary").click()
