@@ -10,8 +10,14 @@ from langchain_core.language_models import BaseChatModel
 from workshop import WorkshopError, chat_model
 
 MAX_TURNS = 8
-RULES = """Reply with three lines, `Thought:`, `Action:` (a tool's name) and `Action Input:` (JSON),
-then stop and wait for the Observation. When you know the answer, reply with `Final Answer:`."""
+RULES = """To use a tool, reply with these three lines and then stop:
+Thought: what you need next
+Action: the tool's name
+Action Input: its arguments, as one line of JSON
+
+You will get an Observation with the result. When you know the answer, reply:
+Thought: why you are done
+Final Answer: the answer"""
 
 
 def multiply(a: int, b: int) -> int:
@@ -24,7 +30,12 @@ def word_count(text: str) -> int:
     return len(text.split())
 
 
-TOOLS: dict[str, Callable] = {"multiply": multiply, "word_count": word_count}
+def crates_in(warehouse: str) -> int:
+    """Count the crates in a warehouse."""
+    return {"north": 37, "south": 58, "east": 21}[warehouse]  # invented
+
+
+TOOLS: dict[str, Callable] = {f.__name__: f for f in [multiply, word_count, crates_in]}
 
 
 def opening(question: str, tools: dict[str, Callable]) -> list[dict]:
@@ -50,7 +61,8 @@ def react(model: BaseChatModel, question: str, act: Callable = act, say: Callabl
     messages = opening(question, TOOLS)
     done = []
     for _ in range(MAX_TURNS):
-        say(text := model.invoke(messages).text)
+        # A model may go on to write the Observation itself. Only a tool may do that.
+        say(text := model.invoke(messages).text.partition("\nObservation:")[0])
         try:
             action = parse_reply(text)
             if "answer" in action:
@@ -69,7 +81,7 @@ def react(model: BaseChatModel, question: str, act: Callable = act, say: Callabl
 
 
 if __name__ == "__main__":
-    default = 'Count the words in "to be or not to be", then multiply it by 7.'
+    default = 'Count the crates in warehouse "south", then multiply that by 24.'
     try:
         react(chat_model(), " ".join(sys.argv[1:]) or default)
     except WorkshopError as error:

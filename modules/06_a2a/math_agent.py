@@ -26,7 +26,10 @@ CARD = agent_card(
 async def build_agent() -> Runnable:
     client = MultiServerMCPClient({"math": stdio(script("05_mcp/math_server.py"))})
     tools = await load_mcp_tools(await hold(client, "math"))
-    prompt = "Use your tools for every calculation. Answer with the result alone."
+    prompt = (
+        "Use a tool for every operation, and never calculate in your head. Each argument must be a "
+        "number from the task or an earlier result. Answer with the result alone."
+    )
     agent = create_agent(
         chat_model(), tools, system_prompt=prompt, middleware=[RepeatedCallGuard()]
     )
