@@ -87,15 +87,19 @@ def _next_input(desk: Resources, turn: Row, state: Any) -> Any:
 
 
 def _history(db: Database, turn: Row) -> list[tuple[str, str]]:
-    """The chat's last few messages and answers. Their tool calls are left out, to keep it short."""
-    messages: list[tuple[str, str]] = []
+    """The chat's last few messages and answers, without their tool calls, quoted in one message.
+
+    Shown as the model's own turns, answers with no calls would teach a small model to make none.
+    """
+    lines: list[str] = []
     for earlier in inbox.turns_of(db, turn["customer"]):
         if earlier["new_chat"]:
-            messages = []
+            lines = []
         if earlier["id"] == turn["id"]:
-            return messages[-2 * HISTORY_TURNS :]
-        messages += [("user", earlier["text"]), ("assistant", earlier["answer"])]
-    return []
+            break
+        lines.append(f"Customer: {earlier['text']}\nFront desk: {earlier['answer']}")
+    quoted = "\n".join(["Earlier in this chat:", *lines[-HISTORY_TURNS:]])
+    return [("user", quoted)] if lines else []
 
 
 async def _stream(db: Database, agent: Any, turn: Row, given: Any, config: dict) -> None:

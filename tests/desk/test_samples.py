@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from support.provider import provider, use
 
@@ -5,17 +7,34 @@ from support_desk.client import Client, approve, edit, reject
 from support_desk.shop.team import SAMPLES
 from support_desk.testing import sample_desk
 from support_desk.web import reset
-from workshop import WorkshopError, chat_model
+from workshop import WorkshopError
+from workshop.exercises.checks.probes import WatchedModel
 from workshop.system import desk_samples
 
 pytestmark = pytest.mark.slow
 
 
-async def test_the_practice_model_reads_every_sample():
-    async with sample_desk(chat_model()) as desk:
+async def test_the_shipped_recording_plays_every_sample():
+    async with sample_desk(desk_samples.recorded_or_practice(desk_samples.SHIPPED)) as desk:
         for customer, texts in SAMPLES.items():
-            for text in texts:
-                assert "practice model" not in await Client(desk).say(customer, text), text
+            for text, staff in product(texts, [approve, reject]):
+                await reset(desk)
+                await Client(desk).say(customer, text, staff)
+                spans = desk.db.run("SELECT model FROM spans WHERE name = 'chat'")
+                assert {span["model"] for span in spans} == {"local:SmolLM3-3B, recorded"}, (
+                    f"{text!r} is stale. See Recordings in docs/authoring.md."
+                )
+
+
+async def test_earlier_turns_are_quoted_and_never_shown_as_the_models_own():
+    watched = WatchedModel(["Which order?"], repeat=True)
+    async with sample_desk(watched.model) as desk:
+        for text in ["I want a refund.", "Order 1001."]:
+            await Client(desk).say("ada", text)
+    assert [(m["role"], m["content"]) for m in watched.requests[-1]["messages"][1:]] == [
+        ("user", "Earlier in this chat:\nCustomer: I want a refund.\nFront desk: Which order?"),
+        ("user", "Order 1001."),
+    ]
 
 
 async def test_a_recorded_reply_is_played_only_to_what_it_answered(course, monkeypatch):

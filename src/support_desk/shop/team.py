@@ -33,7 +33,7 @@ TITLE = "Quillfern Bikes"
 FRONT_DESK_PROMPT = """You are a bike shop's front desk. Act only through your tools.
 Write each task as a sentence, with the customer's order number and amount.
 If you have an item but no order number, first ask_orders to "List the orders".
-Then tell the customer the result in one sentence."""
+Then tell the customer what the tool returned, in one sentence."""
 
 SPECIALISTS = [
     Specialist(
@@ -51,7 +51,12 @@ SPECIALISTS = [
 ]
 
 SAMPLES = {
-    "ada": ["Refund order 1002.", "Where is order 1005?", "List my orders.", "Refund order 2002."],
+    "ada": [
+        "Refund order 1002.",
+        "Order 1003 came scratched. Could I have $50 back?",
+        "Where is order 1005?",
+        "Refund order 2002.",
+    ],
     "ben": ["Refund $10 on order 2001.", "Track order 2003.", "Refund order 2004."],
     "cleo": ["Show the refund policy.", 'Remember "I ride a tandem".'],
 }
