@@ -17,6 +17,9 @@ from support_desk.shop.team import FRONT_DESK_PROMPT, Specialist
 
 SERVICE = "front-desk"
 
+HOW_TO_END = 'When no call is left, write "The result is" and give every value.'
+"""Without this, a small model ends with "Done". Told it before any call, it skips the call."""
+
 
 @tool
 async def remember(fact: str) -> str:
@@ -30,7 +33,12 @@ async def remember(fact: str) -> str:
 @dynamic_prompt
 async def prompt_with_memory(request: Any) -> str:
     facts = await recall_facts(request.runtime.store, request.runtime.context.id)
-    return FRONT_DESK_PROMPT + (f"\nYou remember of this customer: {facts}" if facts else "")
+    lines = [FRONT_DESK_PROMPT]
+    if facts:
+        lines.append(f"You remember of this customer: {facts}")
+    if request.messages[-1].type == "tool":
+        lines.append(HOW_TO_END)
+    return "\n".join(lines)
 
 
 def build_front_desk(desk: Resources, specialists: Sequence[Specialist]) -> Any:
