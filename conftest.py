@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -32,6 +33,8 @@ def pytest_configure(config):
     for name in list(os.environ):
         if name.startswith(SETTINGS) or name.endswith(("_API_KEY", "_TOKEN")):
             del os.environ[name]
+    # A shell's background job ignores Ctrl+C, and the programs that tests start would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if config.getoption("--no-fork"):
         os.environ["WORKSHOP_FORK"] = "off"
     os.environ["OTEL_INSTRUMENTATION_A2A_SDK_ENABLED"] = "false"

@@ -154,7 +154,7 @@ def test_the_whole_system_behind_a_proxy_on_a_strict_and_busy_server(course):
     def strict(body):
         if any(m["role"] == "tool" and not isinstance(m["content"], str) for m in body["messages"]):
             return failing(400, "content must be a string")(body)
-        return (limited if "calculation" in content_of(body["messages"][0]) else well_behaved)(body)
+        return (limited if "never calculate" in content_of(body["messages"][0]) else well_behaved)(body)
 
     with provider(strict) as proxy:
         # Port 9 on loopback's other address: if the proxy were skipped, nothing would answer.
@@ -166,11 +166,16 @@ def test_the_whole_system_behind_a_proxy_on_a_strict_and_busy_server(course):
     assert "In the math agent: The model openai:m is rate-limited" in result.stderr
 
 
+def always_a_new_note(body):
+    return saying(Reply(calls=(Call("save_note", {"text": str(len(body["messages"]))}),)))(body)
+
+
 @pytest.mark.parametrize(
     ("answer", "said"),
     [
         (failing(401, f"Incorrect API key: {KEY}"), "Check WORKSHOP_API_KEY"),
-        (saying(Reply(calls=(Call("list_notes", {}),))), "until the step limit"),
+        (saying(Reply(calls=(Call("list_notes", {}),))), "kept repeating list_notes()"),
+        (always_a_new_note, "until the step limit"),
     ],
 )
 @pytest.mark.slow

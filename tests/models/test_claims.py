@@ -35,6 +35,11 @@ def test_what_counts_as_a_claim(answer, messages, claimed):
     assert unbacked_claims(answer, TOOLS, messages) == claimed
 
 
+@pytest.mark.parametrize("name", ["_private_tool", "__", "a--b", "x.(y", ""])
+def test_a_third_partys_odd_tool_name_is_no_claim(name):
+    assert unbacked_claims("I saved it.", [name], after()) == []
+
+
 def test_the_user_is_told(course, caplog):
     save_note = load_script(script("05_mcp/notes_server.py")).save_note
     with provider(saying(Reply("I saved the note."))) as server:

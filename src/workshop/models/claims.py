@@ -38,11 +38,15 @@ def unbacked_claims(answer: str, tools: list[str], messages: Sequence[BaseMessag
 
 
 def _verb(tool: str) -> str:
-    return re.split(r"[_-]", tool.lower())[0]
+    return _words(tool)[0]
+
+
+def _words(tool: str) -> list[str]:
+    return re.findall(r"[^\W_]+", tool.lower()) or [""]
 
 
 def _claim(tool: str) -> re.Pattern[str]:
-    verb, *objects = (re.escape(word) for word in re.split(r"[_-]", tool.lower()))
+    verb, *objects = _words(tool)
     if not objects:  # a name such as `add` says too little: "I added a note" is not about it
         return re.compile("(?!)")
     past = _IRREGULAR.get(verb) or f"{verb.removesuffix('e')}{verb[-1:]}?ed"
