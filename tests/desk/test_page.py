@@ -10,6 +10,12 @@ from workshop import home
 
 pytestmark = pytest.mark.browser
 
+# A box is lit for a moment only, which polling from the test can miss.
+NOTE_WHAT_LIGHTS_UP = """() => new MutationObserver(() => {
+  for (const box of document.querySelectorAll(".lit[data-service]"))
+    document.body.dataset.wasLit += ` ${box.dataset.service}`;
+}).observe(document.body, { subtree: true, attributeFilter: ["class"] })"""
+
 
 @contextmanager
 def desk(port):
@@ -30,8 +36,9 @@ def test_a_refund_from_question_to_changed_row_through_a_reload_and_a_restart():
 
         with desk(port):
             page.goto(f"http://127.0.0.1:{port}")
+            page.evaluate(NOTE_WHAT_LIGHTS_UP)
             page.get_by_role("button", name="Refund order 1002.").dblclick()
-            page.locator(".lit[data-service=refunds-mcp]").wait_for(state="attached")
+            page.locator("body[data-was-lit*=refunds-mcp]").wait_for()
             page.reload()
             page.get_by_text("Refund $45.00 on order 1002").wait_for()
             page.locator(".lit[data-service=staff]").wait_for()

@@ -52,6 +52,7 @@ function drawSamples(customer, busy) {
 
 async function refresh() {
   if (!session) await signIn();
+  const justSent = outbox.length > 0;
   for (const message of outbox) {
     await call("chat/", session.customers[message.customer], message).catch((error) => {
       if (!(error instanceof Refused)) throw error;
@@ -66,7 +67,7 @@ async function refresh() {
   const view = await call(`staff/?${query}`, session.staff);
   drawSamples(customer, outbox.length > 0 || turns.some((turn) => !turn.done));
   // The other panels wait for the trace, so that nothing appears before the call that caused it.
-  const caughtUp = drawTrace(current, view.spans);
+  const caughtUp = drawTrace(current, view.spans, justSent);
   if (!outbox.length) drawChat(turns, caughtUp ? null : current);
   if (!caughtUp) return;
   drawApprovals(view.approvals, (id, body) => call(`staff/approvals/${id}`, session.staff, body));

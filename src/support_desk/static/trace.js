@@ -61,9 +61,10 @@ let shown = { turn: null, count: 0 };
  * A new turn's spans appear one at each refresh, as calls can be too quick for the eye.
  * Returns whether all are shown.
  */
-export function drawTrace(turn, all) {
+export function drawTrace(turn, all, justSent) {
   if (shown.turn !== turn?.id) {
-    shown = { turn: turn?.id, count: turn?.done || turn?.waiting ? all.length : 0 };
+    const isOld = !justSent && (turn?.done || turn?.waiting);
+    shown = { turn: turn?.id, count: isOld ? all.length : 0 };
   }
   const isNew = shown.count < all.length;
   const spans = all.slice(0, (shown.count += Number(isNew)));
