@@ -154,7 +154,8 @@ def test_the_whole_system_behind_a_proxy_on_a_strict_and_busy_server(course):
     def strict(body):
         if any(m["role"] == "tool" and not isinstance(m["content"], str) for m in body["messages"]):
             return failing(400, "content must be a string")(body)
-        return (limited if "never calculate" in content_of(body["messages"][0]) else well_behaved)(body)
+        is_specialist = "never calculate" in content_of(body["messages"][0])
+        return (limited if is_specialist else well_behaved)(body)
 
     with provider(strict) as proxy:
         # Port 9 on loopback's other address: if the proxy were skipped, nothing would answer.
