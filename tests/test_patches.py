@@ -19,6 +19,7 @@ from mcp.server.fastmcp.tools import ToolManager
 from workshop import patches
 
 
+@pytest.mark.processes
 def test_an_interrupt_does_not_wake_an_idle_kernel():
     manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     manager.start_kernel()

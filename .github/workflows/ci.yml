@@ -28,6 +28,7 @@ jobs:
           python-version: "3.13"
       - run: uv run workshop doctor
       - run: uv run pytest
+      - run: uv run pytest -m "processes and not slow"
 
   capstones:
     strategy:

@@ -9,6 +9,8 @@ from a2a.types import CancelTaskRequest, GetTaskRequest, Role, SendMessageReques
 
 from workshop import WorkshopError, connect, script, start
 
+pytestmark = pytest.mark.processes
+
 ODD_AGENT = Path(__file__).parents[1] / "support/odd_agent.py"
 
 

@@ -45,6 +45,7 @@ async def test_the_demo_uses_a_remote_specialist_with_its_token(course):
     assert remote.log().count('"POST / HTTP/1.1" 200') == 1
 
 
+@pytest.mark.processes
 async def test_mcp_over_http_survives_bad_requests():
     server = await start(script("05_mcp/math_server.py"), "--port", "0")
     headers = {"accept": "application/json, text/event-stream", "content-type": "application/json"}

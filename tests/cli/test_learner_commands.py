@@ -13,6 +13,8 @@ from workshop.exercises import execute
 from workshop.exercises.catalogue import exercises
 from workshop.exercises.progress import check_notebook
 
+pytestmark = pytest.mark.processes
+
 
 def statuses(result):
     return {row["id"]: row["status"] for row in one_json_line(result)["exercises"]}

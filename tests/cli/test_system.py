@@ -22,6 +22,7 @@ def test_demo(course):
     assert "not an LLM" in result.stderr
 
 
+@pytest.mark.processes
 def test_demo_mine_runs_what_passes_and_the_reference_for_the_rest(course):
     notes, math = exercises()["notes_server.py"], exercises()["math_server.py"]
     own = exercises()["my_specialist.py"]
@@ -42,6 +43,7 @@ def test_an_empty_task_is_refused(task):
     assert "The task is empty" in result.stderr
 
 
+@pytest.mark.processes
 async def test_serve_under_load_and_under_kills(course):
     with serving() as (process, urls):
         assert set(urls) == {"orchestrator", "math", "text", "math_mcp"}

@@ -3,6 +3,7 @@
 import ast
 import re
 
+import pytest
 import typer
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -49,6 +50,7 @@ def test_troubleshooting_quotes_messages_that_exist():
     assert [q for cell in seen for q in re.findall("`(.*?)`", cell) if q not in texts] == []
 
 
+@pytest.mark.processes
 def test_the_cheat_sheets_example_runs(tmp_path):
     [code] = re.findall(r"```python\n(.*?)```", page("docs/cheat-sheet.md"), re.S)
     notebook = new_notebook(

@@ -117,6 +117,7 @@ def test_staleness_is_noticed(course, tmp_path):
     assert not is_current(tmp_path / "welcome.md")
 
 
+@pytest.mark.processes
 def test_a_broken_solution_fails_under_nbval(tmp_path):
     notebook = nbformat.read(SOLUTIONS / "01_agent_loop/core_agent_loop.ipynb", 4)
     for cell in notebook.cells:
@@ -141,6 +142,7 @@ def test_a_broken_solution_fails_under_nbval(tmp_path):
         ("03_stategraph/agent_graph.py", "", "multiply(a=6, b=7)"),
     ],
 )
+@pytest.mark.processes
 def test_a_script_runs_from_any_folder(tmp_path, script, typed, printed):
     command = [sys.executable, "-X", "utf8", SOLUTIONS / script]
     result = subprocess.run(

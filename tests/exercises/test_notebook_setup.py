@@ -1,3 +1,4 @@
+import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from workshop.exercises.execute import execute
@@ -24,6 +25,7 @@ SLIPS = {
 }
 
 
+@pytest.mark.processes
 def test_no_network_is_needed_and_the_usual_slips_take_one_line(tmp_path):
     counting = (
         'stuck.get_num_tokens("four" * 100) > 90 < stuck.get_num_tokens_from_messages(["a" * 400])'

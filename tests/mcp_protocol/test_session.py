@@ -12,6 +12,8 @@ from support.processes import all_end, descendants
 from workshop import WorkshopError, hold, home, script, start, stdio
 from workshop.processes.child import kill_tree
 
+pytestmark = pytest.mark.processes
+
 COUNTER = script("05_mcp/counter_server.py")
 
 

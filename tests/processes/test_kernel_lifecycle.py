@@ -6,6 +6,8 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 from support.processes import all_end, descendants, eventually
 
+pytestmark = pytest.mark.processes
+
 START = """
 from langchain_mcp_adapters.client import MultiServerMCPClient
 from workshop import hold, script, setup, start, stdio

@@ -12,6 +12,8 @@ from workshop import WorkshopError, script, start
 from workshop.processes import deadline, forked
 from workshop.processes.deadline import Deadline
 
+pytestmark = pytest.mark.processes
+
 ECHO = """
 import os, sys
 from starlette.responses import JSONResponse
