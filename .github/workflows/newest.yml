@@ -19,3 +19,4 @@ jobs:
       - name: Loosen the pins
         run: sed -i -E '/^exclude-newer/d; s/==([0-9])/>=\1/g' pyproject.toml
       - run: uv run --all-extras pytest
+      - run: uv run --all-extras pytest -m "processes and not slow"
