@@ -227,6 +227,17 @@ async def test_a_name_may_stand_above_its_quote_and_a_dropped_fact_is_noted():
     assert "1 fact(s) without a quote" in notes[0].value
 
 
+@pytest.mark.parametrize("footer", ["© 2026 Acme", "Copyright 2026", "(C) 2026"])
+async def test_a_copyright_year_is_not_the_year_of_founding(footer):
+    page = page_of(f"<p>Founded in 1999.</p><p>{footer}</p>")
+    claims = [
+        {"field": "founded", "value": year, "quote": quote}
+        for year, quote in [(1999, "Founded in 1999."), (2026, footer)]
+    ]
+    llm = Llm("scripted", scripted([json.dumps({"facts": claims})]))
+    assert [fact.value for fact in await extract_by_model(llm, "Acme", [page])] == [1999]
+
+
 @pytest.mark.parametrize("turns", [["Sure!"], ['{"facts": 3}'], ["[]"], ['{"facts": [{}]}'], []])
 async def test_a_model_that_misbehaves_is_named(turns):
     with pytest.raises(ModelOutputError, match="the model"):

@@ -51,7 +51,7 @@ def demo(
     if (model := settings.model) == RECORDED:
         from workshop.models.recording import shipped_model
 
-        model = shipped_model()
+        model = f"{shipped_model()}, {RECORDED}"
     out.print(f"Model: {model}" + " (a small program, not an LLM)" * (model == PRACTICE))
     shared_server.prepare(settings)
     for name, status in use_own_scripts() if mine else []:

@@ -3,6 +3,7 @@ from .calls import ToolUse as ToolUse
 from .calls import tool_uses as tool_uses
 from .factory import chat_model as chat_model
 from .factory import in_process_model as in_process_model
+from .factory import model_name as model_name
 from .factory import recorded as recorded
 from .factory import scripted as scripted
 from .message_text import signature as signature

@@ -14,7 +14,7 @@ from workshop.models.local import files, shared_server
 from workshop.models.local.client import client_options
 from workshop.models.model_call import Backend
 from workshop.models.providers import ModelConfig
-from workshop.models.recording import replay_responder, shipped_responder
+from workshop.models.recording import replay_responder, shipped_model, shipped_responder
 from workshop.models.scripted_replies import SCRIPTED, ScriptedReplies, scripted_responder
 from workshop.models.transport import Responder, in_process_transport
 from workshop.moved import renamed_in
@@ -41,6 +41,14 @@ def chat_model(script: ScriptedReplies | None = None) -> BaseChatModel:
         model = guarded_subclass(ChatOpenAI, _backend(config, settings))
         return model(model=config.name, **client_options(settings))
     return provider_model(providers.read_config(settings), settings)
+
+
+def model_name() -> str:
+    """What to call the configured model, or the one whose recordings play, in a message."""
+    settings = read_settings()
+    if settings.model == RECORDED:
+        return shipped_model()
+    return files.model_name(settings) if files.is_local(settings) else settings.model
 
 
 def provider_model(config: ModelConfig, settings: Settings) -> BaseChatModel:

@@ -22,7 +22,7 @@ from workshop.settings import RECORDED, REPLAY
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("recordings")
-"""The course's own recordings: one for the demo, and one for each core lesson."""
+"""The course's own recordings: one each for the demo, a core lesson and a capstone."""
 
 MISSES_VARIABLE = "WORKSHOP_REPLAY_MISSES"
 """Asks for exact matches only, and names a file to create if a request has none."""
@@ -104,12 +104,16 @@ def shipped_responder() -> Responder:
 
 
 def shipped_model() -> str:
-    """Which model the demo's recording is of."""
-    return _label(_read(SHIPPED / "demo.jsonl")[0])
+    """Which model the course's recordings are of."""
+    return _name(_read(SHIPPED / "demo.jsonl")[0])
+
+
+def _name(entry: Json) -> str:
+    return str(entry["model"]).partition(":")[2]
 
 
 def _label(entry: Json) -> str:
-    return f"{entry['model'].partition(':')[2]}, {RECORDED}"
+    return f"{_name(entry)}, {RECORDED}"
 
 
 def _responder(entries: list[Json], source: str, label: Callable[[Json], str]) -> Responder:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-import workshop
+import workshop.models
 from company_scout.config import Prices
 from company_scout.facts import Usage
 from company_scout.replies import Reply, read_reply
@@ -62,8 +62,9 @@ class Llm:
 
 
 def configured_llm(prices: Prices) -> Llm | None:
-    name = read_settings().model
-    return None if name == PRACTICE else Llm(name, workshop.chat_model(), prices)
+    if read_settings().model == PRACTICE:
+        return None
+    return Llm(workshop.models.model_name(), workshop.chat_model(), prices)
 
 
 __getattr__ = renamed_in(__name__)
