@@ -29,7 +29,7 @@ def test_the_recorded_demo_runs_real_tools_and_leaves_the_learners_notes_alone(c
 
 
 def test_every_shipped_reply_names_its_model():
-    assert {path.stem for path in SHIPPED.iterdir()} == set(recordings.names())
+    assert {path.stem for path in SHIPPED.iterdir()} == {*recordings.names(), *recordings.CAPSTONES}
     lines = [line for path in SHIPPED.iterdir() for line in path.read_text().splitlines()]
     assert {json.loads(line)["model"] for line in lines} == {"local:SmolLM3-3B"}
 

@@ -9,7 +9,7 @@ from knowledge_assistant.agent import graph
 from knowledge_assistant.agent.context import context
 from knowledge_assistant.agent.conversation import Conversation
 from knowledge_assistant.agent.graph import DONT_KNOW, REJECTED
-from knowledge_assistant.agent.tools import tool_schemas
+from knowledge_assistant.agent.tools import NOTHING_FOUND, tool_schemas
 from knowledge_assistant.passages import Passage
 from knowledge_assistant.paths import data_folder
 from workshop import WorkshopError, call, scripted
@@ -116,10 +116,24 @@ def test_a_bad_call_goes_back_to_the_model(bad, said):
 
 
 def test_a_sent_draft_is_not_proposed_again(outbox):
-    chat = Conversation("t", scripted([POST, POST, "Done."]))
+    chat = Conversation("t", scripted([POST], repeat=True))
     chat.ask("Post it")
     answer = chat.decide(chat.pending(), chat.pending().draft).answer
     assert (len(outbox()), chat.pending()) == (1, None) and "Error" not in answer
+
+
+def test_an_empty_search_is_shown_to_the_model_only_if_the_others_were_empty_too():
+    def slack_only(kind, query):
+        return echo(kind, query) if kind == "slack" and query == "party" else []
+
+    def results_read(question):
+        watched = WatchedModel(["No idea.", "Done."])
+        assert len(Conversation(question, watched.model, slack_only).ask(question).steps) == 3
+        return watched.sent("tool")
+
+    [only] = results_read("party")
+    assert "All about party" in only
+    assert results_read("zebra") == [NOTHING_FOUND] * 3
 
 
 @pytest.mark.parametrize(("queries", "said"), [(1, "kept repeating"), (20, "kept searching")])

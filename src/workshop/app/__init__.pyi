@@ -16,6 +16,8 @@ from .output import console as console
 from .output import print_json as print_json
 from .output import progress as progress
 from .output import say as say
+from .recordings import RecordedOption as RecordedOption
+from .recordings import use_recordings as use_recordings
 from .serving import serve_app as serve_app
 from .serving import serve_http as serve_http
 from .serving import serve_in_thread as serve_in_thread

@@ -11,10 +11,10 @@ from workshop.settings import home, read_settings
 def record(
     which: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NN | demo]...", help="Record these even if they are not stale."),
+        typer.Argument(metavar="[NN | CAPSTONE | demo]...", help="Record these even if not stale."),
     ] = None,
 ) -> None:
-    """For authors: record the stale core lessons and the demo again, on the configured model."""
+    """For authors: make the stale recordings again, on the configured model."""
     if INSTALLED:
         raise WorkshopError("`workshop record` is for authors, and needs a clone of the course.")
     from workshop.cli.arguments import module_argument

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
@@ -17,11 +18,13 @@ from workshop.models.recording import MISSES_VARIABLE, SHIPPED
 from workshop.settings import RECORDED, home
 
 DEMO = "demo"
+CAPSTONES = ("knowledge_assistant", "local_analyst")
+"""Those that have a `samples` module, which asks the questions to record."""
 
 
 def names() -> list[str]:
-    """The demo, and each module for its core lesson."""
-    return [DEMO, *_core_lessons()]
+    """The demo, each module for its core lesson, and the installed `CAPSTONES`."""
+    return [DEMO, *_core_lessons(), *filter(find_spec, CAPSTONES)]
 
 
 def _core_lessons() -> dict[str, Path]:
@@ -48,12 +51,13 @@ def record(name: str, model: str) -> None:
 
 def _run(name: str, settings: dict[str, str]) -> list[str]:
     """Returns what went wrong, and leaves the output in the home for the author to read."""
-    if name == DEMO:
-        command = [sys.executable, "-c", "from workshop.cli.main import main; main()", "demo"]
+    if name == DEMO or name in CAPSTONES:
+        demo = ["-c", "from workshop.cli.main import main; main()", "demo"]
+        command = [sys.executable, *(demo if name == DEMO else ["-m", f"{name}.samples"])]
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             env = {**os.environ, **isolated_settings(scratch), **settings}
             done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8")
-        (home("recording") / "demo.txt").write_text(done.stdout, encoding="utf-8")
+        (home("recording") / f"{name}.txt").write_text(done.stdout, encoding="utf-8")
         return [done.stderr] if done.returncode else []
     lesson = _core_lessons()[name]
     notebook = execute(solution_notebook(lesson), lesson.parent, settings, cell_seconds=3600)

@@ -8,7 +8,15 @@ import typer
 
 from local_analyst.paths import SAMPLE_ARTICLES
 from workshop import WorkshopError
-from workshop.app import JsonOption, PagePortOption, print_json, run_app, say
+from workshop.app import (
+    JsonOption,
+    PagePortOption,
+    RecordedOption,
+    print_json,
+    run_app,
+    say,
+    use_recordings,
+)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -19,8 +27,11 @@ def start(
     port: PagePortOption = 0,
     host: Annotated[str, typer.Option(help="Any other needs ANALYST_PASSWORD.")] = "127.0.0.1",
     as_json: JsonOption = False,
+    recorded: RecordedOption = False,
 ) -> None:
     """An analyst for your tables and articles. With no command, it starts the chat page."""
+    if recorded:
+        use_recordings()
     if context.invoked_subcommand:
         return
     from local_analyst.serving import web_app

@@ -7,7 +7,6 @@ from typing import Any
 
 import gradio as gr
 
-from local_analyst import scripted
 from local_analyst.conversation import (
     MAX_QUESTION_LENGTH,
     Conversation,
@@ -18,14 +17,15 @@ from local_analyst.conversation import (
 from local_analyst.memory import database_file
 from local_analyst.paths import folder, neo4j_address
 from local_analyst.privacy import what_leaves
+from local_analyst.samples import RECORDED_SAMPLES, SAMPLES
 from local_analyst.tables.cells import WORKBOOKS
 from local_analyst.tables.options import CHOICES
 from local_analyst.toolbox import Tools
 from local_analyst.transcript import block, bubbles, visible
 from workshop.app import JobQueue
-from workshop.settings import PRACTICE, read_settings
+from workshop.models import model_name
+from workshop.settings import PRACTICE, RECORDED, read_settings
 
-SAMPLES = ["Profile the table.", *scripted.TABLE_QUESTIONS, *scripted.GRAPH_QUESTIONS]
 FILE_TYPES = [".csv", ".tsv", ".txt", *WORKBOOKS]
 LABELS = {"dates": "Dates", "decimal": "Decimal mark", "totals": "Rows named Total"}
 LABELS |= {"na": "NA among text", "zones": "Time zones"}
@@ -61,7 +61,8 @@ def build_page(tools: Tools) -> gr.Blocks:
                     choices["encoding"] = gr.Textbox(label="Encoding", placeholder="such as cp1250")
                     again = gr.Button("Read the table again", size="md")
                 gr.HTML(block("caption", "Sample questions"), padding=False)
-                samples = [gr.Button(text, size="sm", elem_classes="sample") for text in SAMPLES]
+                offered = RECORDED_SAMPLES if read_settings().model == RECORDED else SAMPLES
+                samples = [gr.Button(text, size="sm", elem_classes="sample") for text in offered]
                 fresh = gr.Button("New conversation", size="md")
                 earlier = gr.Dropdown([], label="Conversations", filterable=False)
             with gr.Column(scale=4):
@@ -185,9 +186,10 @@ def _to_approve(code: str, author: str) -> str:
 
 
 def _about(files: dict[str, str]) -> str:
-    model = read_settings().model
-    if model == PRACTICE:
-        model = "the practice model, not an LLM. Code and queries for the samples are scripted"
+    model = {
+        PRACTICE: "the practice model, not an LLM. Code and queries for the samples are scripted",
+        RECORDED: f"recorded replies of {model_name()}, to the sample questions only",
+    }.get(read_settings().model, model_name())
     graph = "Graph: Neo4j" if neo4j_address() else f"Articles: {Path(files['articles']).name}"
     names = f"Table: {Path(files['table']).name}\n{graph}"
     return block("about", f"Model: {model}.\n\n{what_leaves()}\n\n{names}")

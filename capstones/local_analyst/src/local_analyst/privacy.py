@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from local_analyst.paths import neo4j_address
 from local_analyst.toolbox import online_servers
 from workshop.app import is_loopback
-from workshop.settings import PRACTICE, read_settings
+from workshop.settings import PRACTICE, RECORDED, read_settings
 
 TELEMETRY_OFF = {
     "GRADIO_ANALYTICS_ENABLED": "False",
@@ -41,7 +41,7 @@ def what_leaves() -> str:
 
 def _is_local(model: str, address: str | None) -> bool:
     provider = model.partition(":")[0].lower()
-    if provider in (PRACTICE, "replay", "local"):
+    if provider in (PRACTICE, RECORDED, "replay", "local"):
         return True
     if provider == "ollama":
         if model.endswith("cloud"):  # Ollama passes these models' requests on to its own service

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from langchain_core.language_models import BaseChatModel
 
 from workshop import WorkshopError, call, chat_model, scripted
-from workshop.models import ScriptedTurn
+from workshop.models import ScriptedTurn, model_name
 from workshop.settings import PRACTICE, read_settings
 
 Scripts = Mapping[str, Sequence[ScriptedTurn]]
@@ -92,15 +92,14 @@ def model_for(question: str, scripts: Scripts) -> BaseChatModel:
             return scripted(turns, repeat=True)  # if its code fails, the guard ends the run
     raise WorkshopError(
         "This question needs a real model: the practice model cannot write code or queries. Set "
-        "WORKSHOP_MODEL in .env, for example to ollama:qwen3:8b, or try a sample question on the "
+        "WORKSHOP_MODEL in .env, for example to local, or try a sample question on the "
         "sample data."
     )
 
 
 def author() -> str:
     """Who writes the code and the queries, as the evidence names them."""
-    model = read_settings().model
-    return "scripted" if model == PRACTICE else f"written by {model}"
+    return "scripted" if read_settings().model == PRACTICE else f"written by {model_name()}"
 
 
 def _bare(question: str) -> list[str]:

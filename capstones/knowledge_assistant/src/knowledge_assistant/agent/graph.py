@@ -13,7 +13,7 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, interrupt
 
 from knowledge_assistant.agent import tools
-from knowledge_assistant.agent.context import context
+from knowledge_assistant.agent.context import SEARCH_EVERYWHERE, context
 from knowledge_assistant.agent.turns import Turn, turns_in
 from knowledge_assistant.library import Search
 from knowledge_assistant.services import sending
@@ -39,6 +39,8 @@ def build_graph(
         reply, turn = with_tools.invoke(context(state["messages"])), _this_turn(state)
         if not reply.tool_calls and not turn.calls and not _only_asks(reply.text):
             reply = _search_everywhere(turn.question)  # the model answered without searching
+        elif reply.tool_calls and all(map(turn.has_drafted, reply.tool_calls)):
+            reply = AIMessage(" ".join(turn.outcomes))  # the user has decided on these already
         return Command(
             update={"messages": [reply]}, goto="look" if reply.tool_calls else "conclude"
         )
@@ -118,4 +120,4 @@ def _search_everywhere(question: str) -> AIMessage:
         for name, (kind, _) in tools.SEARCHES.items()
         if kind != "web"
     ]
-    return AIMessage("", tool_calls=calls)
+    return AIMessage("", tool_calls=calls, name=SEARCH_EVERYWHERE)

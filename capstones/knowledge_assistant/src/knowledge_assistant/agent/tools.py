@@ -16,7 +16,7 @@ from workshop.app import web_search
 
 SEARCHES: dict[str, tuple[Kind, str]] = {
     "search_documents": ("document", "Search company documents: policies, guides and products."),
-    "search_slack": ("slack", "Search Slack messages: recent news, discussions and decisions."),
+    "search_slack": ("slack", "Search Slack messages: news, changed plans and the reasons why."),
     "search_issues": ("issue", "Search GitHub issues: bugs, workarounds and planned work."),
     "search_web": ("web", "Search the public web, for what is not about this company."),
 }

@@ -63,6 +63,10 @@ class Turn:
                 return draft_in(self.waiting[0])
         return None
 
+    def has_drafted(self, call: ToolCall) -> bool:
+        made = [(earlier["name"], earlier["args"]) for earlier in self.calls]
+        return call["name"] in DRAFTS and (call["name"], call["args"]) in made
+
     @property
     def outcomes(self) -> list[str]:
         """What became of each draft, in the program's own words."""

@@ -20,7 +20,15 @@ MAX_CHARACTERS = 8000
 
 PROMPT = """You answer a question from a graph database, by calling run_cypher.
 {dialect}
-Its schema:
+Here are two questions about another graph, of films, with their queries.
+Who has acted in most genres?
+MATCH (p:Person)-[:ACTED_IN]->(:Film)-[:OF]->(g:Genre) \
+RETURN p.name, count(DISTINCT g) AS n ORDER BY n DESC LIMIT 5
+Who made over ten films together?
+MATCH (a:Person)-[:ACTED_IN]->(f:Film)<-[:ACTED_IN]-(b:Person) WHERE a.name < b.name \
+WITH a, b, count(f) AS n WHERE n > 10 RETURN a.name, b.name, n
+
+Your graph's schema:
 {schema}
 
 Use only these labels, properties and directions. A query can only read, and gives at most
