@@ -18,7 +18,7 @@ from workshop.models.recording import MISSES_VARIABLE, SHIPPED
 from workshop.settings import RECORDED, home
 
 DEMO = "demo"
-CAPSTONES = ("knowledge_assistant", "local_analyst")
+CAPSTONES = ("local_analyst",)
 """Those that have a `samples` module, which asks the questions to record."""
 
 
