@@ -8,6 +8,7 @@ import os
 import pwd
 import subprocess
 import sys
+from importlib.resources import files
 from pathlib import Path
 
 c = get_config()  # noqa: F821 (JupyterHub supplies it)
@@ -46,7 +47,10 @@ c.Authenticator.post_auth_hook = with_prefix
 
 c.Spawner.pre_spawn_hook = before_spawn
 c.Spawner.cmd = [str(PROGRAMS / "jupyterhub-singleuser")]
-c.Spawner.environment = {"PATH": f"{PROGRAMS}:/usr/local/bin:/usr/bin:/bin"}
+c.Spawner.environment = {
+    "PATH": f"{PROGRAMS}:/usr/local/bin:/usr/bin:/bin",
+    "JUPYTER_CONFIG_PATH": str(files("workshop") / "cli/jupyter"),  # no pop-up about news
+}
 c.Spawner.notebook_dir = "~/course"
 c.Spawner.default_url = "/lab/tree/modules/welcome.ipynb"
 c.Spawner.args = [

@@ -153,7 +153,7 @@ def test_two_learners_on_a_hub_run_the_whole_system_at_once(hub):
     with offline_page() as first:
         pages = [first, first.context.browser.new_page(viewport=first.viewport_size)]
         for page, name in zip(pages, names, strict=True):
-            page.set_default_timeout(400_000)
+            page.set_default_timeout(180_000)
             page.goto(url)
             page.get_by_label("Username").fill(name)
             page.get_by_label("Password").fill(password)
@@ -161,10 +161,11 @@ def test_two_learners_on_a_hub_run_the_whole_system_at_once(hub):
         for page in pages:
             page.get_by_role("link", name="The orchestrator", exact=True).click()
             page.get_by_role("heading", name="07 · The orchestrator").wait_for()
-            page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
+            # The status bar may still be about the welcome page's kernel.
+            page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible").wait_for()
         for page in pages:
-            page.get_by_role("menuitem", name="Run", exact=True).click()
-            page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+            page.locator(".lm-MenuBar").get_by_text("Run", exact=True).click()
+            page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
         for page, name in zip(pages, names, strict=True):
             home = Path(f"~learner-{name}").expanduser()
 
@@ -177,7 +178,8 @@ def test_two_learners_on_a_hub_run_the_whole_system_at_once(hub):
                 assert "error" not in {out.output_type for cell in code for out in cell.outputs}
                 return code[-1].execution_count and len(verdicts_in(notebook))
 
-            assert eventually(saved_verdicts, 400) == 3
+            assert eventually(saved_verdicts, 240) == 3
             assert (home / "course/.workshop/notes.db").owner() == f"learner-{name}"
             assert home.stat().st_mode & 0o077 == 0
+            assert not page.get_by_text("Jupyter news").count()
         assert first.request.get(f"{url}/user/learner-{names[1]}/api/contents").status == 403
