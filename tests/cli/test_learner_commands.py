@@ -12,6 +12,7 @@ from workshop import home
 from workshop.exercises import execute
 from workshop.exercises.catalogue import exercises
 from workshop.exercises.progress import check_notebook
+from workshop.exercises.update import MANIFEST, write_course
 
 pytestmark = pytest.mark.processes
 
@@ -62,10 +63,18 @@ def test_a_cell_with_no_source_is_an_empty_cell(course):
 def test_a_renamed_notebook_is_found_unless_there_are_two(course):
     mine = (course / CORE).rename((course / CORE).with_name("my loop.ipynb"))
     assert check_core(course) == [("todo", "")] * 3
-    (copy := mine.with_name("copy.ipynb")).write_bytes(mine.read_bytes())
+    mine.with_name("copy.ipynb").write_bytes(mine.read_bytes())
     assert "copy.ipynb, my loop.ipynb" in check_core(course)[0][1]
-    mine.unlink(), copy.unlink()
-    assert "is missing. `workshop reset 01`" in check_core(course)[0][1]
+
+
+def test_a_deleted_notebook_fails_and_one_that_is_newer_than_the_folder_is_to_do(course):
+    write_course(course)
+    (course / CORE).unlink()
+    status, message = check_core(course)[0]
+    assert status == "failed" and "is missing. `workshop reset 01`" in message
+    (course / MANIFEST).unlink()
+    status, message = check_core(course)[0]
+    assert status == "todo" and "`workshop update` adds it" in message
 
 
 @pytest.mark.slow

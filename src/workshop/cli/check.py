@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from itertools import groupby
+from pathlib import Path
 from textwrap import indent
 from typing import Annotated
 
@@ -27,10 +28,12 @@ def check(
     from workshop.exercises.reporting import record
     from workshop.exercises.verdict import MARKS, Verdict
 
+    def own(group: list[Exercise]) -> Path:
+        return course_folder() / group[0].tree / group[0].notebook
+
     def run(group: list[Exercise]) -> list[Verdict]:
         built = group[0].lesson.with_suffix(".ipynb")
-        own = course_folder() / group[0].tree / group[0].notebook
-        found = check_notebook(built if solutions else own, group)
+        found = check_notebook(built if solutions else own(group), group)
         if not solutions:
             record(found)
         return found
@@ -54,6 +57,8 @@ def check(
                 out.print(f"  {MARKS[verdict.status]} {verdict.id}", style=_STYLES[verdict.status])
                 if verdict.status == "failed":
                     out.print(indent(verdict.message, "      "))
+            if found[0].status == "todo" and found[0].message and not own(group).exists():
+                out.print(f"  {found[0].message}", style="dim")
             verdicts += found
     pairs = list(zip(chosen, verdicts, strict=True))
     left = [exercise for exercise, verdict in pairs if verdict.status != "passed"]

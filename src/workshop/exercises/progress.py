@@ -16,7 +16,9 @@ from workshop.exercises.blanks import blank
 from workshop.exercises.catalogue import Exercise
 from workshop.exercises.execute import execute
 from workshop.exercises.generate import notebook_from
+from workshop.exercises.update import is_new_to
 from workshop.exercises.verdict import Verdict, verdicts_in
+from workshop.paths import course_folder
 
 # A check must not install anything, leave the notebook's folder, or join a class a second time.
 _SETUP_LINE = re.compile(
@@ -27,7 +29,9 @@ _SETUP_LINE = re.compile(
 def check_notebook(path: Path, exercises: list[Exercise]) -> list[Verdict]:
     """The verdicts on one notebook's exercises, by running it as it was saved."""
     try:
-        notebook = _read_code(path if path.exists() else _renamed(path, exercises))
+        if not (saved := path if path.exists() else _renamed(path, exercises)):
+            return _missing(exercises)
+        notebook = _read_code(saved)
     except WorkshopError as error:
         return [Verdict(exercise.id, "failed", str(error)) for exercise in exercises]
     except (OSError, ValueError, AttributeError, TypeError, nbformat.ValidationError):
@@ -58,17 +62,26 @@ def _read_code(path: Path) -> NotebookNode:
     return new_notebook(cells=[new_code_cell(_SETUP_LINE.sub(r"\1pass", text)) for text in code])
 
 
-def _renamed(path: Path, exercises: list[Exercise]) -> Path:
-    """The one other notebook in the folder that has this lesson's checks in it."""
+def _renamed(path: Path, exercises: list[Exercise]) -> Path | None:
+    """The one other notebook in the folder that has this lesson's checks in it, if any."""
     names = "|".join(re.escape(exercise.id) for exercise in exercises)
     has_check = re.compile(rf"check\(\W*({names})\W".encode())
     found = [p for p in sorted(path.parent.glob("*.ipynb")) if has_check.search(p.read_bytes())]
-    if len(found) == 1:
-        return found[0]
-    advice = f"`workshop reset {exercises[0].number}` writes a new one."
-    if found:
+    if len(found) > 1:
         advice = f"Give that name to the one to check: {', '.join(p.name for p in found)}."
-    raise WorkshopError(f"{path.name} is missing. {advice}")
+        raise WorkshopError(f"{path.name} is missing. {advice}")
+    return found[0] if found else None
+
+
+def _missing(exercises: list[Exercise]) -> list[Verdict]:
+    """A lesson that is newer than the learner's folder is no failure of theirs."""
+    first = exercises[0]
+    name = Path(first.notebook).name
+    if is_new_to(course_folder(), f"{first.tree}/{first.notebook}"):
+        said = f"{name} is not in this folder yet. `workshop update` adds it."
+        return [Verdict(exercise.id, "todo", said) for exercise in exercises]
+    said = f"{name} is missing. `workshop reset {first.number}` writes a new one."
+    return [Verdict(exercise.id, "failed", said) for exercise in exercises]
 
 
 def _verdicts(notebook: NotebookNode) -> Iterator[Verdict]:

@@ -43,6 +43,11 @@ def write_course(folder: Path) -> None:
     write_files(folder, fresh | manifest(fresh))
 
 
+def is_new_to(folder: Path, name: str) -> bool:
+    """Whether the installed package has a file that this course folder was never given."""
+    return not (folder / "src/workshop").is_dir() and name not in _read_manifest(folder)
+
+
 def update_installed(folder: Path, fresh: Files, backed_up: Callable[[Path], None]) -> Report:
     """Bring a course folder up to the installed package's version."""
     before = _read_manifest(folder)
