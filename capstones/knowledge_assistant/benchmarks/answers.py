@@ -1,7 +1,7 @@
-"""The whole assistant on the sample's 52 test questions, with the model in WORKSHOP_MODEL.
+"""The whole assistant on 50 of the sample's test questions, with the model in WORKSHOP_MODEL.
 
-An answer is right if it states the fact and cites a passage that has it. No prompt was tuned on
-these questions. The patterns are model-written, so read the answers that they mark as wrong.
+An answer is right if it states the fact, and one of the sources shown under it has that fact. No
+prompt was tuned on these questions. The patterns are model-written, so read the answers too.
 """
 
 import re
@@ -12,6 +12,7 @@ from uuid import uuid4
 from knowledge_assistant import library
 from knowledge_assistant.agent.conversation import Conversation
 from knowledge_assistant.evaluation import Question, questions
+from knowledge_assistant.samples import EXAMPLES
 from workshop import WorkshopError
 from workshop.app import run_cases
 
@@ -33,7 +34,6 @@ WORDINGS = {
     "Norway and Switzerland": r"Norway.*Switzerland",
     "Mara Oduya and Jon Haskel": r"Oduya.*Haskel",
     "3 July": r"3(rd)? (of )?July|July 3",
-    "hill start": r"hill.start",
     "squealing brakes": r"squeal",
     "pair both again": r"pair.*again|re-?pair",
     "ten paid days": r"(ten|10) (paid )?days",
@@ -42,7 +42,6 @@ WORDINGS = {
     "outside therapist": r"therap",
     "notice period is two months": r"(two|2).months?",
     "extension 4411": r"4411",
-    "calm and vaccinated": r"vaccinated",
     "Tomas Reyl in Communications": r"Reyl",
     "vegetarian lunch": r"vegetarian|canteen",
 }
@@ -66,8 +65,9 @@ def ask(question: Question) -> dict:
 
 
 if __name__ == "__main__":
-    results = run_cases("assistant_answers", {q.text: partial(ask, q) for q in questions()})
+    unseen = [q for q in questions() if q.text not in EXAMPLES]  # the prompt was tuned on those
+    results = run_cases("assistant_answers", {q.text: partial(ask, q) for q in unseen})
     for has_answer, title in [(True, "With an answer"), (False, "With no answer")]:
-        asked = [question for question in questions() if bool(question.evidence) == has_answer]
+        asked = [question for question in unseen if bool(question.evidence) == has_answer]
         counts = Counter(results[question.text]["outcome"] for question in asked)
         print(f"{title}, of {len(asked)}: {dict(counts)}")

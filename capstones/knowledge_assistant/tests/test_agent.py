@@ -14,6 +14,7 @@ from knowledge_assistant.passages import Passage
 from knowledge_assistant.paths import data_folder
 from workshop import WorkshopError, call, scripted
 from workshop.exercises import WatchedModel
+from workshop.models import MalformedToolCall
 
 pytestmark = pytest.mark.usefixtures("keywords_only")
 
@@ -67,6 +68,7 @@ def test_a_new_name_in_a_follow_up_replaces_the_old_one():
     [
         (["Which office do you mean?"], "Which office do you mean?"),
         (["Blue.", "It is blue. Which one do you mean?"], f"{DONT_KNOW} Which one do you mean?"),
+        (["And there?", "Request: And there?"], DONT_KNOW),
     ],
 )
 def test_a_clarifying_question_reaches_the_user_but_no_claim_beside_it(replies, answer):
@@ -88,6 +90,22 @@ def test_a_model_that_ignores_its_tools_is_given_the_passages():
     watched = WatchedModel(["Ten days.", "Four months [1]."])
     turn = Conversation("t", watched.model).ask("How long is probation?")
     assert turn.answer == "Four months [1]." and "four months" in "".join(watched.sent("tool"))
+
+
+def test_a_model_whose_first_call_is_malformed_is_given_the_passages():
+    def reply(results):
+        if not results:
+            raise MalformedToolCall("The model printed its tool call as text.", "")
+        return "Four months [1]."
+
+    turn = Conversation("t", scripted([reply], repeat=True)).ask("How long is probation?")
+    assert turn.answer == "Four months [1]." and "four months" in turn.sources[1].text
+
+
+def test_after_a_rejection_the_model_gets_no_second_try():
+    chat = Conversation("t", scripted([POST, call("draft_issue", title="Hello", text="Hello")]))
+    chat.ask("Post it")
+    assert (chat.decide(chat.pending(), None).answer, chat.pending()) == (REJECTED, None)
 
 
 def test_the_answer_streams_and_cites_across_searches():
@@ -113,6 +131,14 @@ def test_a_bad_call_goes_back_to_the_model(bad, said):
     watched = WatchedModel([bad, "Sorry."])
     chat = Conversation("t", watched.model)
     assert said in chat.ask("?").answer and said in watched.sent("tool")[0] and not chat.pending()
+
+
+def test_a_repeated_search_is_shown_without_the_words_meant_for_the_model():
+    script = [call("search_slack", query="a"), call("search_slack", query="a"), "It is a [1]."]
+    assert Conversation("t", scripted(script), echo).ask("?").steps == [
+        "search_slack(query='a') → 1 found",
+        "search_slack(query='a') → asked already",
+    ]
 
 
 def test_a_sent_draft_is_not_proposed_again(outbox):

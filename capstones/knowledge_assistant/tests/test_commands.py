@@ -93,3 +93,13 @@ def test_the_courses_commands_know_the_lesson(tmp_path, monkeypatch):
     assert "Your work is in" in workshop("reset", "knowledge_assistant").stdout
     assert lesson.read_bytes() == fresh
     assert [kept.read_text() for kept in home("backups").rglob("*.ipynb")] == ["my work"]
+
+
+@pytest.mark.recordings
+def test_recorded_replies_play_whatever_model_is_set(cli, monkeypatch):
+    monkeypatch.setenv("WORKSHOP_MODEL", "nonsense")
+    monkeypatch.delenv("KNOWLEDGE_EMBEDDINGS")  # the passage says "dogs"
+    result = cli("--recorded", "ask", "Can I bring my puppy to work?", "--json")
+    report = one_json_line(result)
+    assert "vaccinated" in report["answer"] and report["sources"]
+    assert "recorded replies of SmolLM3-3B" in result.stderr

@@ -6,6 +6,7 @@ from .factory import in_process_model as in_process_model
 from .factory import model_name as model_name
 from .factory import recorded as recorded
 from .factory import scripted as scripted
+from .failures import MalformedToolCall as MalformedToolCall
 from .message_text import signature as signature
 from .message_text import text_of as text_of
 from .repeated_calls import RepeatedCallGuard as RepeatedCallGuard

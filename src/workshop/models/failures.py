@@ -31,6 +31,10 @@ class ModelCallError(WorkshopError):
         self.what, self.retries, self.wait = what, retries, wait
 
 
+class MalformedToolCall(ModelCallError):
+    """The model was reached and tried to call a tool, but not in a form that can be run."""
+
+
 def explain(error: Exception, model: ModelConfig) -> ModelCallError:
     if isinstance(error, ModelCallError):
         return error

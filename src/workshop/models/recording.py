@@ -22,7 +22,7 @@ from workshop.settings import RECORDED, REPLAY
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("recordings")
-"""The course's own recordings: of the demo, each core lesson and the analyst's samples."""
+"""The course's own recordings: one each for the demo, a core lesson and a capstone."""
 
 MISSES_VARIABLE = "WORKSHOP_REPLAY_MISSES"
 """Asks for exact matches only, and names a file to create if a request has none."""

@@ -6,7 +6,7 @@ from typing import Any
 from langchain_core.messages import AIMessage
 
 from workshop.models import failures
-from workshop.models.failures import CHOOSE_A_TOOL_MODEL, ModelCallError
+from workshop.models.failures import CHOOSE_A_TOOL_MODEL, MalformedToolCall, ModelCallError
 from workshop.models.providers import ModelConfig
 
 # Each provider has its own field, and its own values, for why a reply ended.
@@ -52,14 +52,14 @@ def reply_error(
         return failures.incomplete_reply(model)
     if reply.invalid_tool_calls:
         name = reply.invalid_tool_calls[0]["name"]
-        return ModelCallError(f"{who} wrote broken JSON for {name}.", CHOOSE_A_TOOL_MODEL, 2, 0)
+        return MalformedToolCall(f"{who} wrote broken JSON for {name}.", CHOOSE_A_TOOL_MODEL, 2, 0)
     if reply.tool_calls:
         return None
     if not text:
         return ModelCallError(f"{who} sent an empty reply.", "Reword the request; try again.", 2, 0)
     printed = re.match(r'(?:<\|?\w+\|?>|```\w*|\s|\[)*\{.{0,30}?"name":\s*"([\w-]+)"', text, re.S)
     if printed and printed[1] in tools:
-        return ModelCallError(f"{who} printed its tool call as text.", CHOOSE_A_TOOL_MODEL, 1, 0)
+        return MalformedToolCall(f"{who} printed its tool call as text.", CHOOSE_A_TOOL_MODEL, 1, 0)
     return None
 
 

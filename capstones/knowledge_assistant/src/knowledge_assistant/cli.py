@@ -10,7 +10,16 @@ from uuid import uuid4
 import typer
 
 from workshop import WorkshopError
-from workshop.app import JsonOption, PagePortOption, print_json, progress, run_app, say
+from workshop.app import (
+    JsonOption,
+    PagePortOption,
+    RecordedOption,
+    print_json,
+    progress,
+    run_app,
+    say,
+    use_recordings,
+)
 from workshop.environment import prepare_environment
 from workshop.processes import LOOPBACK
 
@@ -26,11 +35,14 @@ def start(
     port: PagePortOption = 0,
     host: Annotated[str, typer.Option(help="Any other needs KNOWLEDGE_PASSWORD.")] = LOOPBACK,
     as_json: JsonOption = False,
+    recorded: RecordedOption = False,
 ) -> None:
     """Answers questions about a company, with sources. With no command, it starts the chat."""
     if not find_spec("lancedb"):
         raise WorkshopError("This capstone needs LanceDB, which has no build for Intel Macs.")
     prepare_environment()
+    if recorded:
+        use_recordings()
     if context.invoked_subcommand is None:
         from knowledge_assistant.web.server import web_app
         from workshop.app import serve_page

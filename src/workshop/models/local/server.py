@@ -42,7 +42,7 @@ def parameters(file: Path, threads: int) -> Any:
     if b"smollm3" in header(file):
         params.chat_template = Path(__file__).with_name("smollm3.jinja").read_text("utf-8")
         # After its answer, the model sometimes goes on to imitate these parts of the template.
-        params.antiprompt = ["\n</think>", "\nRequest:"]
+        params.antiprompt = ["</think>", "\nRequest:"]
     return params
 
 

@@ -30,10 +30,13 @@ def context(
         # Old passages are the bulk of a conversation, and old numbers would clash with new ones.
         if answer := CITATION.sub("", turn.answer or "").strip():
             gist += [turn.messages[0], AIMessage(answer)]
-    return [SystemMessage(RULES), *trim_history([*gist, *_this_turn(current)], history_tokens)]
+    return [
+        SystemMessage(RULES),
+        *trim_history([*gist, *_without_empty_searches(current)], history_tokens),
+    ]
 
 
-def _this_turn(turn: Turn) -> list[AnyMessage]:
+def _without_empty_searches(turn: Turn) -> list[AnyMessage]:
     """Without the app's own searches that found nothing, if another of them found something.
 
     A small model believes the last result that it reads, and says that nothing was found. The

@@ -18,7 +18,7 @@ from knowledge_assistant.agent.turns import Turn, turns_in
 from knowledge_assistant.library import Search
 from knowledge_assistant.services import sending
 from workshop import WorkshopError
-from workshop.models import refuse_if_repeated
+from workshop.models import MalformedToolCall, refuse_if_repeated
 
 DONT_KNOW = "I don't know. I found nothing about that in the sources that I searched."
 REJECTED = "The draft was rejected. Nothing was sent."
@@ -35,12 +35,26 @@ def build_graph(
 ) -> CompiledStateGraph:
     with_tools = model.bind_tools(tools.tool_schemas())
 
+    def next_reply(state: State) -> AIMessage:
+        """The model's reply, or the app's own where the model's would lead nowhere."""
+        turn = _this_turn(state)
+        outcomes = AIMessage(" ".join(turn.outcomes))
+        if turn.outcomes[-1:] == [REJECTED] and not turn.passages:
+            return outcomes  # asked again, a small model looks for another way to send it
+        try:
+            reply = with_tools.invoke(context(state["messages"]))
+        except MalformedToolCall:
+            if turn.calls:
+                raise
+            return _search_everywhere(turn.question)
+        if not reply.tool_calls and not turn.calls and not _only_asks(reply.text, turn):
+            return _search_everywhere(turn.question)  # the model answered without searching
+        if reply.tool_calls and all(map(turn.has_drafted, reply.tool_calls)):
+            return outcomes  # the user has decided on these already
+        return reply
+
     def think(state: State) -> Command[Literal["look", "conclude"]]:
-        reply, turn = with_tools.invoke(context(state["messages"])), _this_turn(state)
-        if not reply.tool_calls and not turn.calls and not _only_asks(reply.text):
-            reply = _search_everywhere(turn.question)  # the model answered without searching
-        elif reply.tool_calls and all(map(turn.has_drafted, reply.tool_calls)):
-            reply = AIMessage(" ".join(turn.outcomes))  # the user has decided on these already
+        reply = next_reply(state)
         return Command(
             update={"messages": [reply]}, goto="look" if reply.tool_calls else "conclude"
         )
@@ -94,8 +108,8 @@ def conclude(state: State) -> dict[str, list[AnyMessage | RemoveMessage]]:
     old = [message for each in earlier[: 1 - STORED_TURNS] for message in each.messages]
     changes: list[AnyMessage | RemoveMessage] = [RemoveMessage(str(m.id)) for m in old]
     said = turn.answer or ""
-    if not turn.passages and (turn.outcomes or not _only_asks(said)):
-        asked = [sentence for sentence in _sentences(said) if sentence.endswith("?")]
+    if not turn.passages and (turn.outcomes or not _only_asks(said, turn)):
+        asked = [sentence for sentence in _sentences(said) if _clarifies(sentence, turn)]
         answer = " ".join(turn.outcomes or [DONT_KNOW, *turn.failures, *asked])
         changes.append(AIMessage(answer, id=turn.messages[-1].id))
     return {"messages": changes}
@@ -105,9 +119,14 @@ def _sentences(text: str) -> list[str]:
     return re.split(r"(?<=[.!?])\s+|\n+", text.strip())
 
 
-def _only_asks(text: str) -> bool:
+def _clarifies(sentence: str, turn: Turn) -> bool:
+    """Whether it is a question, other than the user's own said back to them."""
+    return sentence.endswith("?") and not sentence.endswith(turn.question.strip())
+
+
+def _only_asks(text: str, turn: Turn) -> bool:
     """A clarifying question states nothing, so it needs no passage."""
-    return all(sentence.endswith("?") for sentence in _sentences(text))
+    return all(_clarifies(sentence, turn) for sentence in _sentences(text))
 
 
 def _this_turn(state: State) -> Turn:

@@ -93,7 +93,9 @@ class Turn:
             # A draft's text is shown for approval, and may be edited there.
             name = call["name"]
             step = f"{name}(…)" if name in DRAFTS else signature(name, call["args"])
-            if result:
+            if result and "repeat" in result.response_metadata:
+                step += " → asked already"
+            elif result:
                 found = result.artifact is not None
                 step += f" → {len(result.artifact)} found" if found else f" → {result.text}"
             steps.append(step)

@@ -16,6 +16,7 @@ from knowledge_assistant.agent.conversation import (
 )
 from knowledge_assistant.agent.turns import Turn
 from knowledge_assistant.labels import labels
+from knowledge_assistant.samples import EXAMPLES
 from knowledge_assistant.services.sending import Draft, destination
 from knowledge_assistant.web import jobs
 from knowledge_assistant.web.turn_view import show_steps, show_turn
@@ -24,11 +25,6 @@ from workshop.app import Job
 from workshop.settings import read_settings
 
 THREAD = re.compile("[0-9a-f]{32}")
-EXAMPLES = [
-    "Can I bring my puppy to work?",
-    "Why was firmware 4.2 postponed?",
-    "Post to #general: Lunch is on me today.",
-]
 
 
 def visitors_conversation() -> Conversation:
