@@ -227,12 +227,23 @@ async def test_a_name_may_stand_above_its_quote_and_a_dropped_fact_is_noted():
     assert "1 fact(s) without a quote" in notes[0].value
 
 
-@pytest.mark.parametrize("footer", ["© 2026 Acme", "Copyright 2026", "(C) 2026"])
-async def test_a_copyright_year_is_not_the_year_of_founding(footer):
-    page = page_of(f"<p>Founded in 1999.</p><p>{footer}</p>")
+@pytest.mark.parametrize(
+    ("field", "value", "quote"),
+    [
+        ("founded", 2026, "© 2026 Acme"),
+        ("founded", 2026, "Copyright 2026"),
+        ("founded", 2026, "(C) 2026"),
+        ("founded", 45, "There are 45 of us"),
+        ("founded", 2024, "Revenue in 2024: $4m"),
+        ("founded", 2000, "We have 2000 employees"),
+        ("staff", 1999, "Founded in 1999"),
+    ],
+)
+async def test_a_number_that_stands_for_something_else_is_dropped(field, value, quote):
+    page = page_of(f"<p>Founded in 1999</p><p>{quote}</p>")
     claims = [
-        {"field": "founded", "value": year, "quote": quote}
-        for year, quote in [(1999, "Founded in 1999."), (2026, footer)]
+        {"field": "founded", "value": 1999, "quote": "Founded in 1999."},
+        {"field": field, "value": value, "quote": quote},
     ]
     llm = Llm("scripted", scripted([json.dumps({"facts": claims})]))
     assert [fact.value for fact in await extract_by_model(llm, "Acme", [page])] == [1999]

@@ -49,6 +49,15 @@ def test_a_wrong_setting_stops_the_command_with_one_line():
         assert "Traceback" not in result.stderr
 
 
+@pytest.mark.recordings
+def test_recorded_replies_play_whatever_model_is_set():
+    settings = {"WORKSHOP_MODEL": "nonsense", "SCOUT_WEB": "real"}
+    result = command("--recorded", "ask", "Research Brightforge Data", **settings)
+    assert result.returncode == 0 and "SmolLM3-3B" in result.stdout
+    assert "recorded replies of SmolLM3-3B" in result.stderr
+    assert not (home() / "company_scout").exists()
+
+
 @pytest.mark.slow
 def test_eval():
     result = command("eval", "--json")

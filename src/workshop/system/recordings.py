@@ -18,7 +18,7 @@ from workshop.models.recording import MISSES_VARIABLE, SHIPPED
 from workshop.settings import RECORDED, home
 
 DEMO = "demo"
-CAPSTONES = ("local_analyst",)
+CAPSTONES = ("knowledge_assistant", "local_analyst", "company_scout")
 """Those that have a `samples` module, which asks the questions to record."""
 
 

@@ -1,13 +1,23 @@
 """The `company-scout` command. Heavy imports wait until a command needs them."""
 
 import asyncio
+import os
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workshop.app import JsonOption, PagePortOption, console, print_json, run_app, say
+from workshop.app import (
+    JsonOption,
+    PagePortOption,
+    RecordedOption,
+    console,
+    print_json,
+    run_app,
+    say,
+    use_recordings,
+)
 from workshop.errors import WorkshopError
 from workshop.settings import home
 
@@ -23,8 +33,12 @@ def serve(
     port: PagePortOption = 0,
     host: Annotated[str, typer.Option(help="Any other needs SCOUT_TOKEN.")] = "127.0.0.1",
     as_json: JsonOption = False,
+    recorded: RecordedOption = False,
 ) -> None:
     """Find, research and score companies for an acquirer. With no command, serve the page."""
+    if recorded:
+        use_recordings()
+        os.environ["SCOUT_WEB"] = "sample"
     if context.invoked_subcommand:
         return
     from workshop.app import WebApp, serve_page

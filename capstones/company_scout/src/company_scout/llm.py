@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.runnables import Runnable
 
+LOCAL_REPLY_TOKENS = 1500
+"""The local model's usual limit is too low for all the facts of one website."""
+
 
 class ModelOutputError(WorkshopError):
     """The model failed at a job, which its caller then does by rules."""
@@ -62,9 +65,12 @@ class Llm:
 
 
 def configured_llm(prices: Prices) -> Llm | None:
-    if read_settings().model == PRACTICE:
+    if (chosen := read_settings().model) == PRACTICE:
         return None
-    return Llm(workshop.models.model_name(), workshop.chat_model(), prices)
+    model = workshop.chat_model()
+    if chosen.partition(":")[0] == "local":
+        model = model.model_copy(update={"max_tokens": LOCAL_REPLY_TOKENS})
+    return Llm(workshop.models.model_name(), model, prices)
 
 
 __getattr__ = renamed_in(__name__)

@@ -11,13 +11,15 @@ from sse_starlette import EventSourceResponse
 from starlette.types import ASGIApp
 
 from company_scout.agents.status import redis_client
+from company_scout.samples import SAMPLES
 from company_scout.score import read_acquirer
 from company_scout.scorecard import row, scorecard
 from company_scout.team import Team
 from company_scout.web.chat import Turn, events, saved_turns
 from workshop.app import JobQueue, as_csv, protected, with_session_cookie
 from workshop.errors import WorkshopError
-from workshop.settings import PRACTICE, read_settings
+from workshop.models import model_name
+from workshop.settings import PRACTICE, RECORDED, read_settings
 
 STATIC = Path(__file__).with_name("static")
 # Stated here because Windows takes types from its registry, where .js is often plain text.
@@ -47,7 +49,8 @@ def about(request: Request) -> dict[str, Any]:
     return {
         "acquirer": read_acquirer(team.folder).name,
         "invented": bool(team.sample),
-        "model": None if model == PRACTICE else model,
+        "model": None if model == PRACTICE else model_name(),
+        "recorded": SAMPLES if model == RECORDED else None,
     }
 
 

@@ -51,7 +51,7 @@ async function choose(name) {
 }
 
 function suggest() {
-  const requests = ["Find companies that fit", ...(chosen
+  const requests = about.recorded ?? ["Find companies that fit", ...(chosen
     ? [`Draft an approach to ${chosen}`, `Who shares clients with ${chosen}?`]
     : about.invented ? ["Research Brightforge Data", "Score Cobaltine Systems"] : [])];
   $("suggestions").replaceChildren(...requests.map((text) =>
@@ -86,7 +86,7 @@ async function open() {
   if (!chatId()) history.replaceState(null, "", `#${newChatId()}`);
   $("badges").replaceChildren(
     about.invented ? badge("Sample web: every company is invented", "partial") : badge("Real web"),
-    badge(about.model ? `LLM: ${about.model}` : "Rules only, no LLM"));
+    badge(about.model ? `LLM: ${about.model}${about.recorded ? ", recorded" : ""}` : "Rules only, no LLM"));
   suggest();
   $("send").disabled = true;
   await refresh();
