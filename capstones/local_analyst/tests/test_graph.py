@@ -5,8 +5,9 @@ import pytest
 
 from local_analyst.graph.agent import ask_graph
 from local_analyst.graph.articles import Article, read_articles
+from local_analyst.graph.patterns import against_schema
 from local_analyst.graph.query import run_query
-from local_analyst.graph.store import graph_of
+from local_analyst.graph.store import graph_of, read_schema
 from workshop import WorkshopError, call, scripted
 from workshop.exercises import WatchedModel
 
@@ -91,6 +92,30 @@ def test_the_agent_sees_the_schema_and_fixes_its_query(database):
 def test_no_answer_without_rows(database, turn, said):
     report = ask_graph(scripted([turn], repeat=True), database, "How many?", "scripted")
     assert report.text.startswith("Error") and said in report.text
+
+
+@pytest.mark.parametrize(
+    ("query", "missing"),
+    [
+        ("MATCH (a:Article)-[:WROTE]->(b:Author) RETURN b.name", "(:Article)-[:WROTE]->(:Author)"),
+        ("MATCH (a:Author)<-[w:WROTE]-() RETURN count(w)", "()-[:WROTE]->(:Author)"),
+        (
+            "MATCH (a:Author)-[:WROTE]->(b:Article) MATCH (b)-[:WROTE]->(c) RETURN max(b.year)",
+            "(:Article)-[:WROTE]->()",
+        ),
+        ("MATCH (a:Author {name: 'Nobody'})-[:WROTE]->(b:Article) RETURN count(b)", None),
+        ("MATCH (b:Article)-[:WROTE]-(a:Author) WHERE b.year = 1 RETURN a.name", None),
+        ("MATCH (a:Author)-[:WROTE]->(b)<-[:WROTE]-(:Author) WHERE b.year = 1 RETURN a.name", None),
+    ],
+)
+def test_an_edge_that_the_schema_lacks_is_an_error_and_not_an_empty_result(
+    database, query, missing
+):
+    assert (said := against_schema(query, read_schema(database))) == (
+        missing and f"The graph has no {missing}. It has (:Author)-[:WROTE]->(:Article)."
+    )
+    report = ask_graph(scripted([call("run_cypher", query=query), "None."]), database, "?", "x")
+    assert (report.text == "None.") == (said is None)
 
 
 def in_a_new_process(code):

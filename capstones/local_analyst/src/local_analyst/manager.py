@@ -19,8 +19,6 @@ from workshop.app import trim_history
 from workshop.models import refuse_if_repeated, text_of
 from workshop.settings import RECORDED, read_settings
 
-HISTORY_TOKENS = 4000
-
 PROMPT = """You are a data analyst. The user's table is {table}, and the knowledge graph holds \
 {graph}.
 Use a tool for every fact and sum, and never guess one. A tool sees only the question that you \
@@ -51,9 +49,10 @@ def build_manager(
             "their Neo4j database" if neo4j_address() else f"the articles in {names['articles']}"
         )
         prompt = PROMPT.format(table=names["table"], graph=graph)
-        # Each sample question was recorded alone, so a recording is found only without history.
-        history_tokens = 0 if read_settings().model == RECORDED else HISTORY_TOKENS
-        messages = [SystemMessage(prompt), *trim_history(state["messages"], history_tokens)]
+        history = trim_history(state["messages"])
+        if read_settings().model == RECORDED:  # each sample question was recorded alone
+            history = trim_history(history, max_tokens=0)
+        messages = [SystemMessage(prompt), *history]
         return {"messages": [await get_model().bind_tools(tool_schemas(tools)).ainvoke(messages)]}
 
     async def act(state: State) -> dict[str, Any]:

@@ -8,8 +8,12 @@ from local_analyst.toolbox import open_tools
 from workshop.app import say
 
 SAMPLES = ["Profile the table.", *scripted.TABLE_QUESTIONS, *scripted.GRAPH_QUESTIONS]
-RECORDED_SAMPLES = [text for text in SAMPLES if "temperature" not in text and "topics" not in text]
-"""The local model finds no answer to the two questions that are left out."""
+RECORDED_SAMPLES = [
+    "Profile the table.",
+    "Plot the monthly revenue of each shop.",
+    "Which pairs of researchers have published more than three articles together?",
+]
+"""The local model finds no answer to the other two samples."""
 
 
 async def ask_each() -> None:

@@ -7,7 +7,7 @@ import pandas as pd  # type: ignore[import-untyped]
 from local_analyst.tables.cells import Cells
 from local_analyst.tables.dates import LIKE_A_DATE, TIME_ZONE, UnclearOrder, written_dates
 from local_analyst.tables.layout import MISSING
-from local_analyst.tables.numbers import written_numbers
+from local_analyst.tables.numbers import normalized, written_numbers
 from local_analyst.tables.options import Options, how_to_set
 
 MIN_SHARE = 0.7
@@ -70,7 +70,7 @@ def typed(cells: Cells, name: str, options: Options) -> tuple[pd.Series, list[st
 
 def tidied(texts: pd.Series) -> pd.Series:
     """Without stray spaces, and with é as one character, so that like texts are equal."""
-    return texts.str.strip(" \t\r\n\0\xa0\u3000\u200b").str.normalize("NFC")
+    return normalized(texts.str.strip(" \t\r\n\0\xa0\u3000\u200b"), "NFC")
 
 
 def _as_text(column: pd.Series, notes: list[str], options: Options) -> tuple[pd.Series, list[str]]:

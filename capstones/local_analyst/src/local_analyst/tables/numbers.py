@@ -44,7 +44,7 @@ def written_numbers(
         return pd.Series(np.nan, texts.index), []
     if texts.str.fullmatch(r"-?[0-9]+").all():
         return _as_floats(texts), []
-    texts, notes = _without_unit(texts.str.normalize("NFKC").str.replace("−", "-"))
+    texts, notes = _without_unit(normalized(texts, "NFKC").str.replace("−", "-"))
     texts = texts.str.replace(r"^\((.+)\)$|^(.+)-$", r"-\1\2", regex=True)
     fits = {style: texts.str.fullmatch(pattern) for style, pattern in _PATTERNS.items()}
     usual = told or ("comma" if separator == ";" else "point")
@@ -65,6 +65,11 @@ def written_numbers(
         for row, example in texts[fits[style] & texts.str.contains("[.,]")].head(1).items():
             notes.append(f"{example} is ambiguous, and was read as {numbers[row]:.15g}. {change}")
     return numbers, notes
+
+
+def normalized(texts: pd.Series, form: str) -> pd.Series:
+    """pandas normalises one text at a time, and ASCII never needs it."""
+    return texts if texts.str.isascii().all() else texts.str.normalize(form)
 
 
 def _as_floats(texts: pd.Series) -> pd.Series:

@@ -11,7 +11,8 @@ from local_analyst.tables.numbers import written_numbers
 from local_analyst.tables.options import Options, how_to_set
 
 MAX_FOOTNOTES = 10
-_TOTAL = r"(?i)\s*(.{1,40} )?((sub-?)?total[se]?|totaal|sum|summe|suma|gesamt\w*)( \S+)?:?\s*"
+_TOTAL_WORD = r"(?i:(?:sub-?)?total[se]?|totaal|sum|summe|suma|gesamt\w*)"
+_TOTAL = rf"\s*(.{{1,40}} )?{_TOTAL_WORD}( \S+)?:?\s*"
 _FOOTNOTE = re.compile(
     r"(?i)(sources?|notes?|quelle) ?:|(generated|exported|printed) (on|at|by)\b|\*+ ?\w|©|```$|\x1a$"
 )
@@ -39,8 +40,8 @@ def _without_totals(cells: Cells, options: Options) -> Cells:
     """A row is a total only if it says so and adds up, since a firm may be named Total."""
     labels: dict[int, str] = {}
     for _, column in cells.texts.iloc[:, :3].items():
-        different = column.drop_duplicates()
-        labels |= column[column.isin(different[different.str.fullmatch(_TOTAL)])].to_dict()
+        likely = column[column.str.contains(_TOTAL_WORD)]  # far quicker than the whole pattern
+        labels |= likely[likely.str.fullmatch(_TOTAL)].to_dict()
     if not labels:
         return cells
     numbers = pd.DataFrame({name: _numbers_in(cells, name, options) for name in cells.texts})
