@@ -24,24 +24,27 @@ MAX_APPROVALS = 5
 def table_questions() -> dict:
     """Each question, with the names and numbers that its answer must have."""
     sales = pd.read_csv(SAMPLE_TABLE, parse_dates=["date"])
-    by_shop, by_product = (sales.groupby(key)["revenue"].sum() for key in ("shop", "product"))
-    soup, july = sales[sales["product"] == "Soup"], sales[sales["date"].dt.month == 7]
+    by_shop = sales.groupby("shop")["revenue"].mean()
+    by_product = sales.groupby("product")["revenue"].sum()
+    coffee, december = sales[sales["product"] == "Coffee"], sales[sales["date"].dt.month == 12]
     return {
-        "What is the total revenue in the table?": [sales["revenue"].sum()],
-        "Which shop has the highest total revenue, and how much is it?": [
-            by_shop.idxmax(),
-            by_shop.max(),
+        "What is the mean revenue of a row?": [sales["revenue"].mean()],
+        "Which product earned the most revenue, and how much?": [
+            by_product.idxmax(),
+            by_product.max(),
         ],
-        "How many units of Soup were sold in all?": [soup["units"].sum()],
-        "Which product has the lowest total revenue, and how much is it?": [
-            by_product.idxmin(),
-            by_product.min(),
+        "How many units did the Station shop sell over the year?": [
+            sales.query("shop == 'Station'")["units"].sum()
         ],
-        "What was the total revenue in July?": [july["revenue"].sum()],
-        "In how many rows were more than 60 units sold?": [(sales["units"] > 60).sum()],
-        "What is the median number of units in the rows for Soup?": [soup["units"].median()],
-        "What was the Harbour shop's total revenue from Coffee?": [
-            sales.query("shop == 'Harbour' and product == 'Coffee'")["revenue"].sum()
+        "Which shop has the lowest mean revenue per row, and what is it?": [
+            by_shop.idxmin(),
+            by_shop.min(),
+        ],
+        "How much revenue came in during December?": [december["revenue"].sum()],
+        "How many rows have a temperature above 15 degrees?": [(sales["temperature_c"] > 15).sum()],
+        "What is the smallest number of units in a row for Coffee?": [coffee["units"].min()],
+        "How much revenue did Soup bring in at the Harbour shop?": [
+            sales.query("shop == 'Harbour' and product == 'Soup'")["revenue"].sum()
         ],
     }
 
@@ -49,22 +52,22 @@ def table_questions() -> dict:
 def graph_questions() -> dict:
     articles = pd.read_csv(SAMPLE_ARTICLES)
     authors, topics = (articles[key].str.split("; ") for key in ("authors", "topics"))
-    written = authors.explode().value_counts()
+    written, years = authors.explode().value_counts(), articles["year"].value_counts()
 
     def by(name: str) -> pd.Series:
         return authors.map(lambda names: name in names)
 
     return {
-        "How many articles are about the topic Forests?": [(topics.explode() == "Forests").sum()],
-        "Which author wrote the most articles, and how many?": [written.idxmax(), written.max()],
-        "How many different authors are in the graph?": [len(written)],
-        "How many articles were published in 2023 or later?": [(articles["year"] >= 2023).sum()],
-        "How many articles did Chen Weiling and Dara Moreau write together?": [
-            (by("Chen Weiling") & by("Dara Moreau")).sum()
+        "How many articles has Bruno Lindqvist written?": [written["Bruno Lindqvist"]],
+        "Which year has the most articles, and how many?": [years.idxmax(), years.max()],
+        "How many different topics are in the graph?": [topics.explode().nunique()],
+        "How many articles came out before 2021?": [(articles["year"] < 2021).sum()],
+        "How many articles on the topic Rivers did Ada Okafor write?": [
+            (by("Ada Okafor") & topics.map(lambda names: "Rivers" in names)).sum()
         ],
-        "Which authors have written fewer than five articles?": list(written[written < 5].index),
-        "In which year was Kavya Brandt's earliest article published?": [
-            articles["year"][by("Kavya Brandt")].min()
+        "Which authors have written more than ten articles?": list(written[written > 10].index),
+        "In which year was Hugo Tanabe's latest article published?": [
+            articles["year"][by("Hugo Tanabe")].max()
         ],
     }
 

@@ -61,6 +61,16 @@ def test_limits(code, limits, said):
         ProcessExecutor(FRAME, limits)(code)
 
 
+@pytest.mark.parametrize(
+    ("code", "hint"),
+    [("pd.read_csv('sales.csv')", "already in the variable df"), ("df['m']", str(list(FRAME)))],
+)
+def test_the_commonest_errors_come_with_a_hint(code, hint):
+    with pytest.raises(WorkshopError) as raised:
+        ProcessExecutor(FRAME)(code)
+    assert hint in str(raised.value)
+
+
 def test_a_bad_limit_is_named(monkeypatch):
     monkeypatch.setenv("ANALYST_CODE_SECONDS", "soon")
     with pytest.raises(WorkshopError, match="ANALYST_CODE_SECONDS must be a number"):

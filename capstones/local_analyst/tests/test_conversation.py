@@ -15,9 +15,11 @@ from local_analyst.conversation import Conversation, latest_thread, new_thread
 from local_analyst.manager import report_in
 from local_analyst.paths import folder
 from local_analyst.privacy import what_leaves
+from local_analyst.report import REJECTED
 from local_analyst.toolbox import open_tools
 from local_analyst.transcript import bubbles, visible
 from workshop import WorkshopError, call
+from workshop import scripted as scripted_model
 from workshop.models import Reply, completion_response, content_of
 
 MONTHLY, HEAT = scripted.TABLE_QUESTIONS
@@ -164,6 +166,8 @@ async def test_a_model_on_a_server(monkeypatch, sales, listed_articles, model, d
             await Conversation(tools, new_thread()).ask("loop")
     sent = str([request.body for request in server.seen[:6]])
     assert "decide" not in sent and "ticket" not in sent
+    to_manager = str(server.seen[0].body)
+    assert all(column in to_manager for column in sales[0]) and ".csv" not in to_manager
 
 
 @pytest.mark.slow
@@ -229,3 +233,22 @@ async def test_a_newer_format_is_refused():
 
 def test_invisible_characters_in_code_are_spelled_out():
     assert visible("a = 1 # \u202e\rb = 'é'\n") == "a = 1 # \\u202e\\rb = 'é'\n"
+
+
+@pytest.mark.parametrize(
+    ("asked", "said", "shown"),
+    [
+        (call("divide", a=7, b=0), "The total is 1234.56.", "Error: "),
+        (call("analyse_table", question=MONTHLY), "The total is 1234.56.", REJECTED),
+        (call("divide", a=7, b=0), "I cannot divide 7 by that.", "I cannot divide 7"),
+        (call("divide", a=7, b=3), "It is about 2.3.", "It is about 2.3."),
+    ],
+)
+async def test_no_figure_is_shown_when_the_tools_gave_none(monkeypatch, asked, said, shown):
+    model = scripted_model([asked, said])
+    monkeypatch.setattr("local_analyst.conversation.chat_model", lambda: model)
+    chat = Conversation(await open_tools(), new_thread())
+    now = await chat.ask("Work it out from 7.")
+    if now.proposal:
+        now = await chat.decide(now.proposal.ticket, False)
+    assert now.messages[-1].text.startswith(shown)

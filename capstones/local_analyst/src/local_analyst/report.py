@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from mcp.types import CallToolResult, TextContent
 
+REJECTED = "The user rejected the code, so it was not run."
+
 
 @dataclass(frozen=True)
 class Evidence:

@@ -16,7 +16,7 @@ from workshop.settings import read_settings
 
 Tools = dict[str, BaseTool]
 
-APP_ONLY = ("decide", "load_articles")
+APP_ONLY = ("decide", "load_articles", "column_names")
 """A model that could call `decide` could approve its own code."""
 FILES = ("table", "articles")
 """Arguments that the app fills in. A model that could choose the path could read any file."""

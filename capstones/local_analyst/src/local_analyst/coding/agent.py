@@ -44,6 +44,11 @@ delays = df.groupby(["year", "carrier"])["delay"].mean().unstack()
 delays.plot(ylabel="Mean delay")
 final_answer(f"The year with the longest delays: {delays.idxmax().to_dict()}")
 ```
+And for "Which carrier moved the least freight?":
+```python
+totals = df.groupby("carrier")["tonnes"].sum()
+final_answer(f"{totals.idxmin()}, with {totals.min()} tonnes")
+```
 
 {{ custom_instructions }}"""
 

@@ -8,7 +8,7 @@ from typing import Any
 from smolagents import ActionStep, AgentError, CodeAgent, ToolCall  # type: ignore[import-untyped]
 
 from local_analyst.paths import keep_figure
-from local_analyst.report import Evidence, Proposal, Report
+from local_analyst.report import REJECTED, Evidence, Proposal, Report
 from workshop.errors import describe
 
 
@@ -64,7 +64,7 @@ class Analysis:
         )
 
     def reject(self) -> Report:
-        return self._end("The user rejected the code, so it was not run.")
+        return self._end(REJECTED)
 
     def _record(self, step: ActionStep) -> None:
         if not step.code_action:

@@ -25,10 +25,18 @@ def final_answer(answer: object) -> None:
     raise Answered(str(answer))
 
 
+def hint(error: BaseException, columns: list[str]) -> str:
+    """Without one, a small model makes the same mistake until its tries run out."""
+    if isinstance(error, FileNotFoundError):
+        return "\nRead no file: the table is already in the variable df."
+    return f"\nThe table's columns are {columns}." if isinstance(error, KeyError) else ""
+
+
 def main() -> None:
     scratch = Path.cwd()
     code = (scratch / "code.txt").read_text(encoding="utf-8")
     df = pd.read_feather(scratch / "table.feather")
+    columns = list(df.columns)
     pd.set_option("display.width", 160, "display.max_columns", 30)
     warnings.filterwarnings("ignore", "FigureCanvasAgg")  # plt.show() has no window to open
     names = {"df": df, "pd": pd, "np": np, "plt": plt, "final_answer": final_answer}
@@ -45,7 +53,8 @@ def main() -> None:
             f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == "<code>"
         ]
         where = f"Line {lines[-1]}: " if lines else ""
-        outcome = {"error": where + "".join(traceback.format_exception_only(error)).strip()}
+        said = "".join(traceback.format_exception_only(error)).strip()
+        outcome = {"error": where + said + hint(error, columns)}
     for started in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.Error):
             started.kill()

@@ -1,6 +1,7 @@
 """An MCP server for one table at a time: its profile, and the code agent."""
 
 import asyncio
+from functools import lru_cache
 from pathlib import Path
 
 from mcp.server.fastmcp import FastMCP
@@ -12,11 +13,13 @@ from local_analyst.coding.analysis import Analysis
 from local_analyst.paths import SAMPLE_TABLE, keep_figure
 from local_analyst.report import Evidence, Report
 from local_analyst.tables import charts, wording
+from local_analyst.tables.options import Options, saved_with
 from local_analyst.tables.profile import profile as profile_of
-from local_analyst.tables.reading import read_table
+from local_analyst.tables.reading import read_data_cells, read_table
 
 mcp = FastMCP("data", log_level="WARNING")
 
+MAX_NAMES, MAX_NAME_CHARACTERS = 40, 60
 MAX_WAITING = 8
 """Each holds a table in memory, and a user may never decide."""
 waiting: dict[str, Analysis] = {}
@@ -44,6 +47,19 @@ async def decide(ticket: str, approved: bool) -> CallToolResult:
         gone = "That code is no longer waiting, as happens after a restart. Please ask again."
         return Report(f"Error: {gone}").for_mcp()
     return await _advance(analysis) if approved else analysis.reject().for_mcp()
+
+
+@mcp.tool()
+async def column_names(table: str) -> str:
+    """The names of the table's first columns, for the manager's prompt."""
+    return await asyncio.to_thread(_column_names, Path(table), saved_with(Path(table)))
+
+
+@lru_cache  # an upload never changes, since its folder is named after its content
+def _column_names(file: Path, options: Options) -> str:
+    names = list(read_data_cells(file, options).texts)
+    shown = ", ".join(repr(name[:MAX_NAME_CHARACTERS]) for name in names[:MAX_NAMES])
+    return shown + " and more" * (len(names) > MAX_NAMES)
 
 
 def _profile(file: Path) -> Report:
