@@ -1,10 +1,10 @@
 """Running the code of f469ff9, so that a test reads what that release really wrote."""
 
 import io
-import os
 import subprocess
-import sys
+import sysconfig
 import tarfile
+import venv
 
 from workshop.paths import SOLUTIONS
 
@@ -15,13 +15,19 @@ def released_python(folder):
     archive = subprocess.run(command, cwd=SOLUTIONS.parent, capture_output=True, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
-    sources = os.pathsep.join(map(str, [folder / "src", *folder.glob("capstones/*/src")]))
+    # An environment of its own, since PYTHONPATH would not reach the processes that it starts.
+    builder = venv.EnvBuilder(symlinks=True)
+    builder.create(folder / "venv")
+    python = builder.ensure_directories(folder / "venv").env_exe
+    libraries = f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})"
+    paths = [folder / "src", *folder.glob("capstones/*/src"), libraries]
+    [site_packages] = folder.glob("venv/**/site-packages")
+    (site_packages / "released.pth").write_text("\n".join(map(str, paths)), encoding="utf-8")
     check = f"import workshop; assert workshop.__file__.startswith({str(folder)!r})\n"
 
     def run(code, *args):
         done = subprocess.run(
-            [sys.executable, "-c", check + code, *map(str, args)],
-            env={**os.environ, "PYTHONPATH": sources},
+            [python, "-c", check + code, *map(str, args)],
             capture_output=True,
             encoding="utf-8",
         )
