@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from langchain_core.tools import tool
@@ -6,6 +7,7 @@ from support.processes import one_json_line, workshop
 from support.provider import provider, use
 
 from workshop import WorkshopError, chat_model, home
+from workshop.models import MalformedToolCall, Reply, completion_response
 from workshop.models.recording import MISSES_VARIABLE, SHIPPED
 from workshop.system import recordings
 
@@ -49,3 +51,32 @@ def test_a_reworded_tool_description_is_stale_but_still_plays(course, monkeypatc
     with pytest.raises(WorkshopError, match="no recording"):
         ask("Doubles it.")
     assert misses.exists()
+
+
+def test_a_call_printed_as_text_fails_in_a_replay_as_it_did_live(course):
+    printed = Reply('<tools>{"name": "double", "arguments": {"number": 4}}</tools>')
+    double = tool("double", description="Double a number.")(lambda number: 2 * number)
+
+    def ask():
+        with pytest.raises(MalformedToolCall, match="printed its tool call as text"):
+            chat_model().bind_tools([double]).invoke("Double 4.")
+
+    with provider(lambda body: completion_response(body, lambda _: ("m", printed))) as server:
+        use(course, server.url, more="WORKSHOP_RECORD=run.jsonl")
+        ask()
+    (course / ".env").write_text("WORKSHOP_MODEL=replay:run.jsonl")
+    ask()
+
+
+def test_a_new_recording_that_does_not_play_back_is_not_kept(tmp_path, monkeypatch):
+    def run(name, settings):
+        if draft := settings.get("WORKSHOP_RECORD"):
+            Path(draft).write_text("new")
+        return [] if draft else ["no recording of that"]
+
+    monkeypatch.setattr(recordings, "SHIPPED", tmp_path)
+    monkeypatch.setattr(recordings, "_run", run)
+    (tmp_path / "demo.jsonl").write_text("old")
+    with pytest.raises(WorkshopError, match="does not play back"):
+        recordings.record("demo", "local")
+    assert (tmp_path / "demo.jsonl").read_text() == "old"

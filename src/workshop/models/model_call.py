@@ -18,6 +18,7 @@ from langchain_core.outputs import ChatGeneration, ChatGenerationChunk
 from workshop.models import recording
 from workshop.models.claims import unbacked_claims
 from workshop.models.failures import (
+    MalformedToolCall,
     ModelCallError,
     empty_stream,
     explain,
@@ -27,7 +28,13 @@ from workshop.models.failures import (
 )
 from workshop.models.message_text import signature, text_of
 from workshop.models.providers import ModelConfig
-from workshop.models.reply_checks import TOKEN_LIMIT, asks_or_declines, finish_reason, reply_error
+from workshop.models.reply_checks import (
+    TOKEN_LIMIT,
+    asks_or_declines,
+    finish_reason,
+    prints_a_call,
+    reply_error,
+)
 from workshop.models.request import BadRequest, validate
 from workshop.models.thinking import ThinkingFilter, separate_thinking
 from workshop.notices import notice, tip
@@ -118,13 +125,17 @@ class ModelCall:
 
     def _check(self, generation: Any, streamed: bool) -> Any:
         """Raise if the reply cannot be used. If it is truncated, give the content that says so."""
-        if not (config := self.backend.config):
-            return None
         reply: AIMessage = generation.message
+        if not (config := self.backend.config):
+            if self.backend.label in (RECORDED, REPLAY) and prints_a_call(reply, self.tools):
+                raise MalformedToolCall("The recorded model printed its tool call as text.", "")
+            return None
         reason = finish_reason({**reply.response_metadata, **(generation.generation_info or {})})
         if not reason and (streamed or config.provider == "ollama"):  # Ollama always streams
             raise incomplete_reply(config)
         if error := reply_error(reply, reason, self.tools, config):
+            if prints_a_call(reply, self.tools):  # an app may recover, and so must its replay
+                self._save(reply)
             raise error
         skipped_tools = self.tools and not reply.tool_calls and self.messages[-1].type == "human"
         if skipped_tools and not asks_or_declines(str(reply.text)):
@@ -140,12 +151,17 @@ class ModelCall:
             TRUNCATED if isinstance(reply.content, str) else [{"type": "text", "text": TRUNCATED}]
         )
 
-    def _record(self, reply: Any) -> None:
+    def _save(self, reply: AIMessage) -> None:
         if (config := self.backend.config) and self.backend.record_to:
             recording.record(
                 self.backend.record_to, config, self.messages, self.tools, reply, self.schemas
             )
-        if not reply.tool_calls and (config or self.backend.label in (RECORDED, REPLAY)):
+
+    def _record(self, reply: Any) -> None:
+        self._save(reply)
+        if not reply.tool_calls and (
+            self.backend.config or self.backend.label in (RECORDED, REPLAY)
+        ):
             for tool in unbacked_claims(str(reply.text), self.tools, self.messages):
                 notice(f"The answer reports work that was not done: no call to {tool} succeeded.")
         if self.span.is_recording():

@@ -16,6 +16,7 @@ _REFUSAL = {
     "refusal", "content_filter", "safety", "recitation", "blocklist", "prohibited_content", "spii",
 }  # fmt: skip
 
+_PRINTED_CALL = re.compile(r'(?:<\|?\w+\|?>|```\w*|\s|\[)*\{.{0,30}?"name":\s*"([\w-]+)"', re.S)
 _QUESTION = re.compile(
     r"[^.!?\n]*[?？]|\bplease (?:tell|give|provide|specify|clarify|share|send)\b", re.I
 )
@@ -57,10 +58,15 @@ def reply_error(
         return None
     if not text:
         return ModelCallError(f"{who} sent an empty reply.", "Reword the request; try again.", 2, 0)
-    printed = re.match(r'(?:<\|?\w+\|?>|```\w*|\s|\[)*\{.{0,30}?"name":\s*"([\w-]+)"', text, re.S)
-    if printed and printed[1] in tools:
+    if prints_a_call(reply, tools):
         return MalformedToolCall(f"{who} printed its tool call as text.", CHOOSE_A_TOOL_MODEL, 1, 0)
     return None
+
+
+def prints_a_call(reply: AIMessage, tools: list[str]) -> bool:
+    """Whether a reply that calls no tool has the JSON of a call in its text."""
+    printed = None if reply.tool_calls else _PRINTED_CALL.match(reply.text)
+    return bool(printed and printed[1] in tools)
 
 
 def asks_or_declines(text: str) -> bool:

@@ -40,13 +40,23 @@ def is_stale(name: str) -> bool:
 
 
 def record(name: str, model: str) -> None:
-    """Run it on the live model. The old recording is replaced only if that ends well."""
+    """Run it on the live model. The old recording is replaced only by one that plays back."""
     draft = home("recording") / f"{name}.jsonl"
     draft.unlink(missing_ok=True)
     settings = {"WORKSHOP_MODEL": model, RERECORD_VARIABLE: model, "WORKSHOP_RECORD": str(draft)}
     if problems := _run(name, settings):
         raise WorkshopError(f"{name} does not run on {model}:\n{problems[0]}")
-    (SHIPPED / draft.name).write_bytes(draft.read_bytes().lstrip() + b"\n")
+    shipped = SHIPPED / draft.name
+    old = shipped.read_bytes() if shipped.exists() else b""
+    shipped.write_bytes(draft.read_bytes().lstrip() + b"\n")
+    if is_stale(name):
+        shipped.unlink()
+        if old:
+            shipped.write_bytes(old)
+        raise WorkshopError(
+            f"The new recording of {name} does not play back, so it was not kept. Either a prompt "
+            "changes from run to run, or a call to the model failed."
+        )
 
 
 def _run(name: str, settings: dict[str, str]) -> list[str]:

@@ -100,7 +100,9 @@ async def build(context: AgentContext) -> Agent:
             else request_and_reply
         )
         by_rules = answers_by_rules(said["company"], said["reply"])
-        shown = {**said, "reply": SOURCE_LINE.sub("", said["reply"]).strip()}
+        # An A2A data part's keys arrive in any order, and the prompt must not change with them.
+        shown = {"request": said.get("request", ""), "company": said["company"]}
+        shown["reply"] = SOURCE_LINE.sub("", said["reply"]).strip()
         return await second_opinion(by_rules, ANSWERS, json.dumps(shown, ensure_ascii=False))
 
     return Agent(
