@@ -147,7 +147,7 @@ def test_every_job_of_a_real_model_over_the_wire(scout, tmp_path, monkeypatch):
             "Choose the skill": '{"skill": "draft"}',
             "You read web pages": json.dumps({"facts": [founded]}),
             "Reword": material.replace("I am writing", "I am glad to write"),
-            "fit for it": json.dumps({"yes": "weather" not in material, "reason": "Off topic."}),
+            "You sort": json.dumps({"yes": "weather" not in material, "reason": "Off topic."}),
             "Does the reply": json.dumps({"yes": False, "reason": "It is too short."}),
         }
         return saying(Reply(next(text for cue, text in replies.items() if cue in job)))(body)
