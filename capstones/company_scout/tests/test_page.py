@@ -81,3 +81,18 @@ def test_the_page_from_sign_in_to_export(scout, tmp_path, fact):
         assert card.locator("h2").inner_text() == MARKUP
         assert page.locator("main img, main b, a[href^=javascript]").count() == 0
         assert (page.title(), page.outside, errors) == ("Company scout", [], [])
+
+
+def test_a_suggestion_is_offered_only_once_it_can_be_sent(scout, tmp_path):
+    with scout(tmp_path) as app, offline_page() as page:
+        held = []
+        page.route("**/api/companies?*", lambda route: held.append(route), times=1)
+        page.goto(app.url)
+        suggestion = page.locator("#suggestions button", has_text="Research Brightforge")
+        suggestion.wait_for(state="attached")
+        assert not suggestion.is_visible()
+        while not held:
+            page.wait_for_timeout(50)
+        held[0].continue_()
+        suggestion.click()
+        page.locator(".reply", has_text="Founded: 2012").wait_for()

@@ -87,8 +87,8 @@ def test_a_visit(saved, close_pairs):
                 chooser.value.set_files(file)
 
             page.goto(url)
+            press("Plot the monthly revenue")  # as soon as the page allows it
             page.get_by_text("Nothing leaves this computer").wait_for()
-            press("Plot the monthly revenue")
             page.locator("#approval").get_by_text("df.groupby").wait_for()
             press("Reject")
             chat.get_by_text("rejected the code").wait_for()

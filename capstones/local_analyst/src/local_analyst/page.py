@@ -95,7 +95,7 @@ def build_page(tools: Tools) -> gr.Blocks:
 
         async def follow(name: str) -> AsyncIterator[Update]:
             """Draws the conversation, and again as each of its jobs ends."""
-            while True:
+            while name:
                 unanswered = jobs.unanswered(name)
                 running = [job for job in unanswered if job.running]
                 now = await Conversation(tools, name).read()
@@ -136,6 +136,8 @@ def build_page(tools: Tools) -> gr.Blocks:
                 submit(name, question, "", partial(Conversation(tools, name).ask, question))
 
         async def ask_typed(name: str, question: str) -> str:
+            if not name:  # the page is still opening, so the question stays in the box
+                return question
             await ask(name, question)
             return question if len(question) > MAX_QUESTION_LENGTH else ""  # to be shortened
 
@@ -163,8 +165,14 @@ def build_page(tools: Tools) -> gr.Blocks:
             table.upload(partial(attach, "table"), [thread, table], **each),
             articles.upload(partial(attach, "articles"), [thread, articles], **each),
         ]
+        # Until the page knows its conversation, a click would have nowhere to go.
+        buttons = [*samples, again, table, articles]
+        for button in buttons:
+            button.interactive = False
+        loaded = page.load(in_address, None, thread, **each)
+        loaded.then(lambda: [gr.update(interactive=True) for _ in buttons], None, buttons, **each)
         openings = [
-            page.load(in_address, None, thread, **each),
+            loaded,
             fresh.click(new_thread, None, thread, **each),
             earlier.input(lambda name: name, earlier, thread, **each),
         ]
