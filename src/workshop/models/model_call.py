@@ -55,6 +55,10 @@ class Backend:
     config: ModelConfig | None = None
     record_to: Path | None = None
 
+    @property
+    def is_replay(self) -> bool:
+        return self.label in (RECORDED, REPLAY)
+
 
 class ModelCall:
     def __init__(
@@ -127,7 +131,7 @@ class ModelCall:
         """Raise if the reply cannot be used. If it is truncated, give the content that says so."""
         reply: AIMessage = generation.message
         if not (config := self.backend.config):
-            if self.backend.label in (RECORDED, REPLAY) and prints_a_call(reply, self.tools):
+            if self.backend.is_replay and prints_a_call(reply, self.tools):
                 raise MalformedToolCall("The recorded model printed its tool call as text.", "")
             return None
         reason = finish_reason({**reply.response_metadata, **(generation.generation_info or {})})
@@ -135,7 +139,7 @@ class ModelCall:
             raise incomplete_reply(config)
         if error := reply_error(reply, reason, self.tools, config):
             if prints_a_call(reply, self.tools):  # an app may recover, and so must its replay
-                self._save(reply)
+                self._add_to_recording(reply)
             raise error
         skipped_tools = self.tools and not reply.tool_calls and self.messages[-1].type == "human"
         if skipped_tools and not asks_or_declines(str(reply.text)):
@@ -151,17 +155,15 @@ class ModelCall:
             TRUNCATED if isinstance(reply.content, str) else [{"type": "text", "text": TRUNCATED}]
         )
 
-    def _save(self, reply: AIMessage) -> None:
+    def _add_to_recording(self, reply: AIMessage) -> None:
         if (config := self.backend.config) and self.backend.record_to:
             recording.record(
                 self.backend.record_to, config, self.messages, self.tools, reply, self.schemas
             )
 
     def _record(self, reply: Any) -> None:
-        self._save(reply)
-        if not reply.tool_calls and (
-            self.backend.config or self.backend.label in (RECORDED, REPLAY)
-        ):
+        self._add_to_recording(reply)
+        if not reply.tool_calls and (self.backend.config or self.backend.is_replay):
             for tool in unbacked_claims(str(reply.text), self.tools, self.messages):
                 notice(f"The answer reports work that was not done: no call to {tool} succeeded.")
         if self.span.is_recording():

@@ -95,7 +95,7 @@ def build_page(tools: Tools) -> gr.Blocks:
 
         async def follow(name: str) -> AsyncIterator[Update]:
             """Draws the conversation, and again as each of its jobs ends."""
-            while name:
+            while name:  # there is none while the page is still opening
                 unanswered = jobs.unanswered(name)
                 running = [job for job in unanswered if job.running]
                 now = await Conversation(tools, name).read()

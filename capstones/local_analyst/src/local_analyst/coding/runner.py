@@ -26,7 +26,7 @@ def final_answer(answer: object) -> None:
 
 
 def hint(error: BaseException, columns: list[str]) -> str:
-    """Without one, a small model makes the same mistake until its tries run out."""
+    """Advice to add to an error. Without it, a small model repeats the same mistake."""
     if isinstance(error, FileNotFoundError):
         return "\nRead no file: the table is already in the variable df."
     return f"\nThe table's columns are {columns}." if isinstance(error, KeyError) else ""
