@@ -8,10 +8,12 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from support.forked_kernel import fork_kernels
 
 from workshop.exercises.execute import isolated_settings
 from workshop.mcp.session import release_all
 from workshop.paths import COURSE_VARIABLE
+from workshop.processes.child import collect_garbage_less_often
 from workshop.processes.servers import stop_servers
 
 RICH_FORMS = ("text/html", "text/markdown", "text/vnd.mermaid", "stderr")
@@ -26,7 +28,9 @@ _scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
 
 def pytest_addoption(parser):
-    parser.addoption("--no-fork", action="store_true", help="start servers as macOS and Windows do")
+    parser.addoption(
+        "--no-fork", action="store_true", help="start processes as macOS and Windows do"
+    )
 
 
 def pytest_configure(config):
@@ -35,6 +39,7 @@ def pytest_configure(config):
             del os.environ[name]
     # A shell's background job ignores Ctrl+C, and the programs that tests start would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    collect_garbage_less_often()
     if config.getoption("--no-fork"):
         os.environ["WORKSHOP_FORK"] = "off"
     os.environ["OTEL_INSTRUMENTATION_A2A_SDK_ENABLED"] = "false"
@@ -64,8 +69,10 @@ def pytest_collection_modifyitems(items):
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
     """A new home for each test, set before nbval starts a notebook's kernel."""
-    if item.path.suffix != ".ipynb" or item.cell_num == 0:
+    is_notebook = item.path.suffix == ".ipynb"
+    if not is_notebook or item.cell_num == 0:
         os.environ.update(isolated_settings(Path(tempfile.mkdtemp(dir=_scratch.name))))
+        fork_kernels(is_notebook)
 
 
 @pytest.hookimpl(tryfirst=True)
