@@ -85,7 +85,9 @@ def test_the_agent_sees_the_schema_and_fixes_its_query(database):
     assert report.evidence[-1].content[1:] == [[2]]
 
 
-@pytest.mark.parametrize(("order", "rows"), [("", [1, 2, 3]), ("order by n DESC", [3, 2, 1])])
+@pytest.mark.parametrize(
+    ("order", "rows"), [("", [1, 2, 3]), ("AS orders", [1, 2, 3]), ("order by n DESC", [3, 2, 1])]
+)
 def test_rows_are_in_the_same_order_in_every_run(database, order, rows):
     turns = [call("run_cypher", query=f"UNWIND [2, 3, 1] AS n RETURN n {order}"), "Three."]
     report = ask_graph(scripted(turns), database, "Which?", "scripted")

@@ -1,6 +1,7 @@
 """The graph agent: it reads the schema, writes Cypher, and fixes it after an error."""
 
 import json
+import re
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -59,7 +60,8 @@ def ask_graph(model: BaseChatModel, database: Graph | Path, question: str, autho
         # Only if nothing was found, since Neo4j's schema is read from a sample of its edges.
         if mistake and not any(map(any, found.rows)):
             return failed(shown, mistake)
-        if "ORDER" not in query.upper():  # the database's own order changes from run to run
+        # The database's own order changes from run to run.
+        if not re.search(r"\bORDER\s+BY\b", query, re.I):
             found = replace(found, rows=sorted(found.rows, key=str))
         title = f"The first {MAX_ROWS} rows" if found.cut else f"{len(found.rows)} row(s)"
         evidence.extend([shown, Evidence("rows", title, [found.columns, *found.rows])])
