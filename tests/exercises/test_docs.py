@@ -1,6 +1,7 @@
 """The docs say what the code does."""
 
 import ast
+import pkgutil
 import re
 
 import pytest
@@ -31,6 +32,13 @@ def test_every_command_option_and_setting_is_documented():
             re.findall(r"--[\w-]+", row)
         )
     assert set(re.findall(r"WORKSHOP_\w+", reference)) == set(NAMES)
+
+
+def test_the_layout_names_every_part_of_the_package():
+    table = page("docs/system.md").split("| In `src/workshop/` |")[1].split("\n\n")[0]
+    listed = re.findall(r"`(\w+)(?:/|\.py)`", table)
+    parts = [module.name for module in pkgutil.iter_modules([ROOT / "src/workshop"])]
+    assert sorted(listed) == sorted(parts)
 
 
 def test_the_counts():
