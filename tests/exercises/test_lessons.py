@@ -124,6 +124,7 @@ def test_a_broken_solution_fails_under_nbval(tmp_path):
         cell.source = cell.source.replace("    history.append(reply)\n", "")
     nbformat.write(notebook, tmp_path / "broken.ipynb")
     shutil.copy(SOLUTIONS.parent / "conftest.py", tmp_path)
+    shutil.copytree(SOLUTIONS.parent / "tests/support", tmp_path / "support")
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-x", "-vv", "."]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert result.returncode == 1
