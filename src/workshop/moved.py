@@ -38,6 +38,7 @@ _MODULES = {
 }
 
 _NAMES = {
+    "course.checks.probes.SCRIPT_SECONDS": "exercises.checks.kit.SCRIPT_SECONDS",
     "course.checks.slips.USUAL_SLIPS": "exercises.checks.common_errors.COMMON_ERRORS",
     "models.exchange.Exchange": "models.model_call.ModelCall",
     "models.exchange.Source": "models.model_call.Backend",

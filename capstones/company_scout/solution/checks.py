@@ -13,7 +13,6 @@ PAGE = "Founded in 2011. We are a team of 1,200 people, with 45 in Oslo."
 
 
 @checks(
-    "is_quoted",
     nudge="There are two tests, and both must pass: the quote in the page, the value in the quote.",
     approach="Lower-case both texts before using `in`. Take the commas out of the quote, get its "
     'numbers with re.findall(r"\\d+", ...), and look for str(value) in that list.',
@@ -42,7 +41,6 @@ def _with_revenue(history: dict[int, int]) -> Company:
 
 
 @checks(
-    "revenue_leaps",
     nudge="For each year in the history, is the year before it there too?",
     approach="Loop over history.items(). If year - 1 is in history and the revenue is above twice "
     'history[year - 1], add Flag("revenue", f"... {year}") to a list. Return the list.',
@@ -73,7 +71,6 @@ def revenue_leaps(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "filing_facts",
     nudge="Two figures, each of which may be None. What unit is the turnover in?",
     approach="Start with an empty list. For each figure that `is not None`, append a Fact with "
     'year=filing["financial_year"], url=filing["link"] and date=filing["filed"]. Multiply the '

@@ -9,7 +9,6 @@ from workshop.exercises import Wrong, checks, require, require_equal, require_ty
 
 
 @checks(
-    "cut",
     nudge="Where does each chunk start? range() takes a step as its third argument.",
     approach="Loop over range(0, len(text), size - overlap), and append text[start : start + size]. "
     "Then break if start + size has reached len(text).",
@@ -33,7 +32,6 @@ def cut(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "fuse_rankings",
     nudge="Keep a dict from each item to its points so far. enumerate(ranking, 1) gives the places.",
     approach="For each place and item, points[item] = points.get(item, 0) + 1 / (60 + place). "
     "Then return sorted(points, key=points.get, reverse=True).",
@@ -56,13 +54,12 @@ def fuse_rankings(attempt: Callable[..., Any]) -> None:
         f"should begin with e and c; got {third}. Use every list, and do not round the points.",
     )
     require_equal(attempt([[], ["a"]]), ["a"], "One search may find nothing.")
-    try:
+    with Wrong.instead_of(
+        TypeError,
+        "When two items have the same points, your sort compares the items, and passages have "
+        "no order. Sort by the points alone, with key=.",
+    ):
         attempt([[object()], [object()]])
-    except TypeError:
-        raise Wrong(
-            "When two items have the same points, your sort compares the items, and passages have "
-            "no order. Sort by the points alone, with key=."
-        ) from None
     # Three 122nd places just beat one first place, unless places are counted from 0.
     deep = attempt([["top"], *[[*range(121), "deep"]] * 3])
     require(
@@ -81,7 +78,6 @@ def _turn(name: str, searches: int, answered: bool = True) -> list[BaseMessage]:
 
 
 @checks(
-    "keep_the_gist",
     nudge="First find where the last turn starts: the position of the last human message.",
     approach="Split the list at that position. From the first part keep the human messages, and "
     "the ai messages with no tool_calls. Add the second part as it is.",

@@ -21,7 +21,6 @@ from workshop.exercises import (
 
 
 @checks(
-    "answer_if_approved",
     nudge="Loop over the events. Only two kinds matter: ToolCall and FinalAnswerStep.",
     approach="For a ToolCall, call approve(event.arguments), and return at once if it says no: "
     "going round the loop again is what runs the code. For a FinalAnswerStep, return its output.",
@@ -72,7 +71,6 @@ def answer_if_approved(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "coauthors_query",
     nudge="Two arrows meet at one article: (a)-[:WROTE]->(article)<-[:WROTE]-(b).",
     approach="MATCH that shape. WHERE a.name < b.name keeps one of each pair's two orders. Then "
     "WITH both names and count(article) AS articles, WHERE articles > {more_than}, and RETURN the "
@@ -127,7 +125,6 @@ def coauthors_query(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "query_with_repair",
     nudge="A loop of `tries` rounds, with try and except around run(query).",
     approach='On success, return query, rows. On WorkshopError, append ("assistant", query) and a '
     '("user", …) message with the error in it. After the loop, raise WorkshopError.',

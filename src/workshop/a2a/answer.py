@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from a2a.helpers import get_data_parts, get_text_parts
@@ -55,12 +56,8 @@ def read_answer(events: list[StreamResponse]) -> Answer:
         answer.state = TaskState.Name(status.state).removeprefix("TASK_STATE_").lower()
         status_text = text_in(status.message.parts)
     delivered = "\n".join("".join(map(text_in, chunks)) for chunks in artifacts.values())
-    answer.data = [
-        value
-        for chunks in artifacts.values()
-        for parts in chunks
-        for value in get_data_parts(parts)
-    ]
+    for chunks in artifacts.values():
+        answer.data += get_data_parts(list(chain(*chunks)))
     answer.text = (
         (delivered or status_text) if answer.state == "completed" else (status_text or delivered)
     )

@@ -156,10 +156,8 @@ class RemoteAgent:
     @property
     def tool_name(self) -> str:
         """A name that every provider accepts, whatever the name on the card."""
-        name = (
-            re.sub(r"[\W_]+", "_", self.card.name.lower()).strip("_")
-            or self.card.name.encode().hex()
-        )
+        words = re.findall(r"[^\W_]+", self.card.name.lower())
+        name = "_".join(words) or self.card.name.encode().hex()
         stem = legal_tool_name(f"ask_{name.removesuffix('_agent')}", MAX_LENGTH - len("_agent"))
         return f"{stem}_agent"
 
@@ -173,13 +171,9 @@ class RemoteAgent:
 
         # Without examples, a small model passes on the user's whole request, other agents' steps too.
         examples = " Or: ".join(skill.examples[0] for skill in self.card.skills if skill.examples)
-        about_task = (
-            f"One step, worded like: {examples}" if examples else "One step, in plain words."
-        )
+        about = f"One step, worded like: {examples}" if examples else "One step, in plain words."
 
-        async def delegate(
-            task: Annotated[str, about_task],
-        ) -> tuple[str, dict[str, Any]]:
+        async def delegate(task: Annotated[str, about]) -> tuple[str, dict[str, Any]]:
             try:
                 answer = await (ask_and_relay(self.ask, task) if can_pause() else self.ask(task))
             except WorkshopError as error:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from a2a.helpers import new_text_part
@@ -36,29 +37,18 @@ class GraphExecutor(TaskExecutor):
 
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
         task = await self.open_task(context, event_queue)
-        text = context.get_user_input().strip()
-        if not text:
-            await task.reject(
-                status_message(task, "The task is empty. Say what you would like done.")
-            )
-            return
+        say = partial(status_message, task)
+        if not (text := context.get_user_input().strip()):
+            return await task.reject(say("The task is empty. Say what you would like done."))
         await task.start_work()
-        # The only task that gets a second message is one that paused to ask a question.
-        given: Any = (
-            _resume(context.current_task, text)
-            if context.current_task
-            else {"messages": [("user", text)]}
-        )
         _forward_notices(task)
         try:
-            await self._work(given, task)
+            await self._work(_graph_input(context.current_task, text), task)
         except GraphRecursionError:
-            await task.failed(
-                status_message(task, "The agent reached its step limit without an answer.")
-            )
+            await task.failed(say("The agent reached its step limit without an answer."))
         except Exception as error:
             logger.exception("The task failed")
-            await task.failed(status_message(task, describe(error)))
+            await task.failed(say(describe(error)))
 
     async def _work(self, given: Any, task: TaskUpdater) -> None:
         config: RunnableConfig = {"configurable": {"thread_id": task.context_id}}
@@ -93,12 +83,14 @@ class GraphExecutor(TaskExecutor):
         await task.complete()
 
 
-def _resume(task: Task, reply: str) -> Command[Any]:
-    """The reply, addressed to the interrupt whose question was sent last."""
-    for message in [task.status.message, *reversed(task.history)]:
+def _graph_input(paused: Task | None, text: str) -> Any:
+    """A new task's question or, for one that paused, the reply to its latest interrupt."""
+    if paused is None:
+        return {"messages": [("user", text)]}
+    for message in [paused.status.message, *reversed(paused.history)]:
         if message.role == Role.ROLE_AGENT and _INTERRUPT_ID in message.metadata:
-            return Command(resume={str(message.metadata[_INTERRUPT_ID]): reply})
-    return Command(resume=reply)  # a task that was stored by an earlier version
+            return Command(resume={str(message.metadata[_INTERRUPT_ID]): text})
+    return Command(resume=text)  # a task that was stored by an earlier version
 
 
 def _forward_notices(task: TaskUpdater) -> None:

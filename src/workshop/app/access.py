@@ -103,9 +103,8 @@ def protected(
         if not secret or request.scope["path"] in public_paths:
             return limited
         given = request.headers.get("authorization", "").encode()
-        if secrets.compare_digest(given, f"Bearer {secret}".encode()):
-            return limited
-        if sign_in_form and sign_in.is_signed_in(request, secret):
+        has_token = secrets.compare_digest(given, f"Bearer {secret}".encode())
+        if has_token or (sign_in_form and sign_in.is_signed_in(request, secret)):
             return limited
         if sign_in_form and (request.scope["type"], request.scope["path"]) == ("http", "/"):
             return sign_in.form(request)

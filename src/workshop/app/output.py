@@ -33,13 +33,10 @@ def say(text: str, as_json: bool = False, style: str | None = None) -> None:
 
 
 def progress(items: Sequence[T], label: str) -> Iterator[T]:
-    """Yields the items, with a bar on standard error."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress, TimeRemainingColumn
+    """Yields the items, with a bar on standard error if that is a terminal."""
+    from tqdm import tqdm
 
-    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True)) as bar:
-        yield from bar.track(items, description=label)
+    yield from tqdm(items, desc=label, disable=None)
 
 
 def print_json(value: dict[str, Any]) -> None:

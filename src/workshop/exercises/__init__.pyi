@@ -1,3 +1,4 @@
+from .checks.kit import NotStarted as NotStarted
 from .checks.kit import WatchedModel as WatchedModel
 from .checks.kit import Wrong as Wrong
 from .checks.kit import checks as checks

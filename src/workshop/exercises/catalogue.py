@@ -116,18 +116,15 @@ def notebook_path(lesson: Path) -> str:
 @cache
 def exercises() -> dict[str, Exercise]:
     """The modules' exercises by id, in the order a learner meets them."""
-    return _exercises_in([lesson for lesson in lessons() if lesson != ASSIGNMENT])
+    apart = [ASSIGNMENT, *capstone_lessons()]
+    return {name: found for name, found in all_exercises().items() if found.lesson not in apart}
 
 
 @cache
 def all_exercises() -> dict[str, Exercise]:
     """The modules' exercises, then the assignment's and the capstones'."""
-    return _exercises_in(all_lessons())
-
-
-def _exercises_in(sources: list[Path]) -> dict[str, Exercise]:
     found: dict[str, Exercise] = {}
-    for lesson in sources:
+    for lesson in all_lessons():
         heading = ""
         for cell, title in _CELL_OR_HEADING.findall(lesson.read_text(encoding="utf-8")):
             heading = title.replace("`", "") or heading

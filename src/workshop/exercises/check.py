@@ -28,10 +28,8 @@ def check(attempt: Any) -> Any:
     if exercise.is_script:
         attempt = _own_script(exercise)
     verdict = judge(exercise, attempt)
-    emit(
-        verdict_view(verdict, hints_for(exercise), exercise.has_solution),
-        {METADATA_KEY: asdict(verdict)},
-    )
+    view = verdict_view(verdict, hints_for(exercise), exercise.has_solution)
+    emit(view, {METADATA_KEY: asdict(verdict)})
     if not _in_solutions(exercise):
         record([verdict])
     if verdict.status == "passed":

@@ -69,12 +69,8 @@ def judge(exercise: Exercise, attempt: Any) -> Verdict:
         message = str(error) if isinstance(error, Wrong) else _crash(error, files)
         points = error.points if isinstance(error, Wrong) else 0
     else:
-        return Verdict(
-            exercise.id,
-            "passed",
-            f"{check.points} of {check.points} points." if check.points else "",
-            check.points,
-        )
+        score = f"{check.points} of {check.points} points." if check.points else ""
+        return Verdict(exercise.id, "passed", score, check.points)
     if printed.getvalue():
         message += f"\nYour code printed:\n{printed.getvalue().rstrip()}"
     return Verdict(exercise.id, "failed", message, points)

@@ -100,20 +100,19 @@ def _verdicts(notebook: NotebookNode) -> Iterator[Verdict]:
             yield verdict
 
 
-def _code_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
+def _code(notebook: NotebookNode) -> list[str]:
+    return [c.source for c in notebook.cells if c.cell_type == "code" and c.source.strip()]
 
 
 def _is_untouched(notebook: NotebookNode, folder: Path, exercises: list[Exercise]) -> bool:
-    fresh = notebook_from(exercises[0].lesson, blank)
-    if [c.source for c in _code_cells(notebook)] != [c.source for c in _code_cells(fresh)]:
+    if _code(notebook) != _code(notebook_from(exercises[0].lesson, blank)):
         return False
     scripts = {folder / e.id: blank(e.solution).encode() for e in exercises if e.is_script}
     return all(path.is_file() and path.read_bytes() == new for path, new in scripts.items())
 
 
 def _error_near(notebook: NotebookNode, name: str) -> str | None:
-    for cell in _code_cells(notebook):
+    for cell in notebook.cells:
         for output in cell.outputs if name in cell.source else []:
             if output.output_type == "error":
                 return f"Its cell does not run. {output.ename}: {output.evalue}"

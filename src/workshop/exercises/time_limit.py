@@ -9,6 +9,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from typing import Any
 
 from workshop.processes.deadline import Deadline
@@ -36,9 +37,8 @@ def run_limited(work: Callable[[], Any], seconds: float, files: set[str]) -> Non
 
     Any other thread that is running code from `files`, such as a graph's worker, is stopped too.
     """
-    errors: list[BaseException] = []
+    outcome: Future[None] = Future()
     cancel: list[Callable[[], object]] = []
-    finished = threading.Event()
 
     async def awaited(waiting: Any) -> None:
         loop, task = asyncio.get_running_loop(), asyncio.ensure_future(waiting)
@@ -52,15 +52,15 @@ def run_limited(work: Callable[[], Any], seconds: float, files: set[str]) -> Non
             if inspect.isawaitable(result := work()):
                 asyncio.run(awaited(result))
         except BaseException as error:
-            errors.append(error)
-        finally:
-            finished.set()
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(None)
 
     worker = threading.Thread(target=run, name="check", daemon=True)
     worker.start()
     deadline = Deadline(seconds)
     try:
-        while not finished.wait(0.05):  # short waits, because Windows cannot interrupt a long one
+        while not wait([outcome], 0.05).done:  # short, as Windows cannot interrupt a long wait
             if deadline.passed():
                 raise TooSlow(deadline)
     except BaseException:
@@ -69,8 +69,7 @@ def run_limited(work: Callable[[], Any], seconds: float, files: set[str]) -> Non
                 ask()
         _stop(worker, files)
         raise
-    if errors:
-        raise errors[0]
+    outcome.result()
 
 
 def _stop(worker: threading.Thread, files: set[str]) -> None:

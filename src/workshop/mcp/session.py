@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from langchain_mcp_adapters.sessions import StdioConnection
 
 T = TypeVar("T")
+Owner = asyncio.Task[None]
+"""The task that opened a connection, and so is the only one that may close it."""
 
 THIRD_PARTY_START_SECONDS = 40
 """Less than `launch.START_SECONDS`, so that an agent still starts if one of its servers hangs."""
@@ -54,7 +56,7 @@ class PersistentSession:
         self.connection = connection
         self.third_party = third_party
         self._log: Path | None = None
-        self._owner: asyncio.Task[None] | None = None
+        self._owner: Owner | None = None
         self._session: ClientSession | None = None
         self._release = asyncio.Event()
         self._changing = asyncio.Lock()
@@ -127,13 +129,13 @@ class PersistentSession:
         await self._disconnect(owner)
         raise self._failure("stopped answering", owner)
 
-    async def _connected(self) -> tuple[ClientSession, "asyncio.Task[None]"]:
+    async def _connected(self) -> tuple[ClientSession, Owner]:
         async with self._changing:
-            if not (self._session and self._owner and not self._owner.done()):
-                await self._connect()
-            return cast(ClientSession, self._session), cast("asyncio.Task[None]", self._owner)
+            if self._session and self._owner and not self._owner.done():
+                return self._session, self._owner
+            return await self._connect()
 
-    async def _connect(self) -> None:
+    async def _connect(self) -> tuple[ClientSession, Owner]:
         ready: asyncio.Future[ClientSession] = asyncio.get_running_loop().create_future()
         self._release = asyncio.Event()
         self._session, self._log = None, None
@@ -148,6 +150,7 @@ class PersistentSession:
             await asyncio.wait([owner])
             raise self._failure("did not start" if self._log else "could not be reached", owner)
         self._session = ready.result()
+        return self._session, owner
 
     async def _own(self, ready: "asyncio.Future[ClientSession]", release: asyncio.Event) -> None:
         async with self._open_session() as session:
@@ -155,7 +158,7 @@ class PersistentSession:
             ready.set_result(session)
             await release.wait()
 
-    async def _disconnect(self, owner: "asyncio.Task[None] | None") -> None:
+    async def _disconnect(self, owner: Owner | None) -> None:
         async with self._changing:
             if owner and owner is self._owner:
                 self._session = None
@@ -187,19 +190,15 @@ class PersistentSession:
             ):
                 yield session
 
-    def _failure(self, what: str, owner: "asyncio.Task[None]") -> WorkshopError:
+    def _failure(self, what: str, owner: Owner) -> WorkshopError:
         error = None if owner.cancelled() or not owner.done() else owner.exception()
         if self._log and self.log().strip():
             reason = f":\n{launch.log_tail(self._log)}"
         elif self._log and isinstance(error, FileNotFoundError):
             reason = f": there is no program {self.connection['command']!r}. Is it installed?"
         elif self._log and not isinstance(error, OSError):
-            advice = (
-                "Try its command in a terminal."
-                if self.third_party
-                else "Does its script end with mcp.run()?"
-            )
-            reason = f", and printed nothing. {advice}"
+            own, theirs = "Does its script end with mcp.run()?", "Try its command in a terminal."
+            reason = f", and printed nothing. {theirs if self.third_party else own}"
         else:
             reason = f": {describe(error).splitlines()[0]}" if error else "."
             reason += ". Does the address end in /mcp?" * ("Session terminated" in reason)
@@ -238,20 +237,17 @@ async def hold(client: "MultiServerMCPClient", name: str) -> ClientSession:
     """
     if name not in client.connections:
         raise WorkshopError(f"The client has no server {name!r}, only {list(client.connections)}.")
+    session = PersistentSession(name, dict(client.connections[name]))
+    return cast(ClientSession, await keep_open(name, session))
+
+
+async def keep_open(key: str, session: PersistentSession) -> PersistentSession:
+    """Open a session until `release_all`. An earlier one with that key takes its connection."""
     prepare_environment()
-    held = _held.setdefault(name, PersistentSession(name, {}))
-    held.connection = dict(client.connections[name])
+    held = _held.setdefault(key, session)
+    held.connection = session.connection
     await held.open()
-    return cast(ClientSession, held)
-
-
-async def keep_open(key: str, session: PersistentSession) -> None:
-    """Open a session until `release_all`, in place of any earlier one with that key."""
-    prepare_environment()
-    if earlier := _held.get(key):
-        await earlier.close()
-    _held[key] = session
-    await session.open()
+    return held
 
 
 async def release_all() -> None:

@@ -106,7 +106,7 @@ async def _load(name: str, entry: Any, path: Path) -> list[ServerTool]:
     try:
         server = listed_server(name, entry, path)
         session = PersistentSession(name, server.connection, third_party=True)
-        await keep_open(f"{path}: {name}", session)
+        session = await keep_open(f"{path}: {name}", session)
         listed = await _list_tools(session)
     except WorkshopError as error:
         _leave_out(str(error))

@@ -15,17 +15,9 @@ from langchain_core.messages import (
 )
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk
 
-from workshop.models import recording
+from workshop.models import failures, recording
 from workshop.models.claims import unbacked_claims
-from workshop.models.failures import (
-    MalformedToolCall,
-    ModelCallError,
-    empty_stream,
-    explain,
-    incomplete_reply,
-    server_message,
-    token_limit,
-)
+from workshop.models.failures import MalformedToolCall, ModelCallError
 from workshop.models.message_text import signature, text_of
 from workshop.models.providers import ModelConfig
 from workshop.models.reply_checks import (
@@ -87,8 +79,8 @@ class ModelCall:
         if self.backend.config is None:
             if getattr(error, "status_code", None) != 400:
                 raise error
-            raise ModelCallError(server_message(error), "") from None
-        failure = explain(error, self.backend.config)
+            raise ModelCallError(failures.server_message(error), "") from None
+        failure = failures.explain(error, self.backend.config)
         self._failures += 1
         # Jitter, so that a class on one key does not come back all at once.
         backoff = 2 ** (self._failures - 1) * random.uniform(1, 1.5)
@@ -109,8 +101,9 @@ class ModelCall:
     def end_stream(self) -> list[ChatGenerationChunk]:
         """Accept the streamed reply as a whole, and give the chunks that must still be sent."""
         if self._streamed is None:
-            config = self.backend.config
-            raise empty_stream(config) if config else ModelCallError("The stream was empty.", "")
+            if config := self.backend.config:
+                raise failures.empty_stream(config)
+            raise ModelCallError("The stream was empty.", "")
         last = self._thinking.flush()
         whole = sum(last, self._streamed)
         if marker := self._check(whole, streamed=True):
@@ -136,7 +129,7 @@ class ModelCall:
             return None
         reason = finish_reason({**reply.response_metadata, **(generation.generation_info or {})})
         if not reason and (streamed or config.provider == "ollama"):  # Ollama always streams
-            raise incomplete_reply(config)
+            raise failures.incomplete_reply(config)
         if error := reply_error(reply, reason, self.tools, config):
             if prints_a_call(reply, self.tools):  # an app may recover, and so must its replay
                 self._add_to_recording(reply)
@@ -149,7 +142,7 @@ class ModelCall:
             )
         if reason not in TOKEN_LIMIT or self._limited_by_caller:
             return None
-        notice(str(token_limit(config)))
+        notice(str(failures.token_limit(config)))
         # In the text too, so that an agent further up does not take it for a whole answer.
         return (
             TRUNCATED if isinstance(reply.content, str) else [{"type": "text", "text": TRUNCATED}]

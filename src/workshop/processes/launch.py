@@ -49,15 +49,13 @@ def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
 
 
 def new_log(name: str) -> Path:
-    if (
-        shutil.disk_usage(home()).free < MIN_FREE_BYTES
-    ):  # the child could not even log why it failed
+    # On a full disk, the child could not even log why it failed.
+    if shutil.disk_usage(home()).free < MIN_FREE_BYTES:
         raise WorkshopError(
             f"The disk that holds {home()} is full. Free some space, or set WORKSHOP_HOME to a "
             "folder on another disk."
         )
-    folder = home("logs")
-    handle, path = tempfile.mkstemp(".log", re.sub(r"\W", "_", name) + "-", folder)
+    handle, path = tempfile.mkstemp(".log", re.sub(r"\W", "_", name) + "-", home("logs"))
     os.close(handle)
     return Path(path)
 

@@ -88,17 +88,15 @@ def spawn(
     """Begin to start a server, in place of any earlier one of that name or script."""
     path = launch.find_script(script)
     key = name or path
-    url = ""
     if earlier := _servers.get(key):
         earlier.stop()
-        # Coming back on the same port keeps the clients of earlier cells working.
-        url = earlier.url
+    # Coming back on the same port keeps the clients of earlier cells working.
+    url = earlier.url if earlier else ""
     log = launch.new_log(name or Path(script).name)
     variables = launch.environment({**(env or {}), PORT_VARIABLE: str(urlsplit(url).port or 0)})
     process = _launch(path, args, variables, log)
-    _servers[key] = Server(
-        Path(script).name, process, log, partial(spawn, path, *args, name=name, env=env), url
-    )
+    respawn = partial(spawn, path, *args, name=name, env=env)
+    _servers[key] = Server(Path(script).name, process, log, respawn, url)
     return _servers[key]
 
 

@@ -20,6 +20,7 @@ from workshop.settings import PRACTICE, RECORDED, home, read_settings
 from workshop.settings_advice import NAMES, origin, settings_problems
 
 REINSTALL = "Run: uv sync --inexact (with pip: pip install -c constraints.txt .)"
+MAIN_LIBRARIES = ("langchain", "langgraph", "mcp", "a2a-sdk")
 
 
 @dataclass(frozen=True)
@@ -51,21 +52,13 @@ def _python() -> str:
 
 
 def _versions() -> str:
-    pins = [
-        re.fullmatch(r"([\w-]+)(?:\[.*\])?==(\S+)", r)
-        for r in metadata.requires("agent-workshop") or []
-    ]
-    wanted = {pin[1]: pin[2] for pin in pins if pin}
-    found = {name: metadata.version(name) for name in wanted}
-    if off := [
-        f"{name} is {found[name]}, not {wanted[name]}"
-        for name in wanted
-        if found[name] != wanted[name]
-    ]:
+    requirements = "\n".join(metadata.requires("agent-workshop") or [])
+    pins = dict(re.findall(r"^([\w-]+)(?:\[.*\])?==(\S+)$", requirements, re.M))
+    found = {name: metadata.version(name) for name in pins}
+    off = [f"{name} is {now}, not {pins[name]}" for name, now in found.items() if now != pins[name]]
+    if off:
         raise WorkshopError(f"{'; '.join(off)}. {REINSTALL}")
-    return ", ".join(
-        f"{name} {found[name]}" for name in ("langchain", "langgraph", "mcp", "a2a-sdk")
-    )
+    return ", ".join(f"{name} {found[name]}" for name in MAIN_LIBRARIES)
 
 
 async def _kernel() -> str:
@@ -86,30 +79,24 @@ async def _kernel() -> str:
 
 
 def _settings() -> str:
+    from workshop.models.providers import PROVIDERS
+
     prepare_environment()
     settings = read_settings()
     with tempfile.TemporaryFile(dir=home()):
         pass
     if problems := settings_problems(settings):
         raise WorkshopError("\n".join(problems))
-    keys = sorted({n for n in [*settings.from_file, *_provider_keys()] if n.endswith("_API_KEY")})
+    known = [name for provider in PROVIDERS.values() for name in provider.key_names]
+    keys = sorted({name for name in [*settings.from_file, *known] if name.endswith("_API_KEY")})
     lines = [f"WORKSHOP_MODEL={settings.model}, from {origin(settings, 'WORKSHOP_MODEL')}"]
     for name in dict.fromkeys([*NAMES[1:], *keys]):
         if value := settings.get(name):
-            shown = (
-                "(hidden)"
-                if name.endswith(("KEY", "TOKEN"))
-                else re.sub(r"//.*@|\?.*", "//", value)
-            )
+            is_secret = name.endswith(("KEY", "TOKEN"))
+            shown = "(hidden)" if is_secret else re.sub(r"//.*@|\?.*", "//", value)
             lines.append(f"{name}={shown}, from {origin(settings, name)}")
     env_file = settings.folder / ".env"
     return "\n".join([*lines, f"{env_file} {'was read' if env_file.is_file() else 'is not there'}"])
-
-
-def _provider_keys() -> list[str]:
-    from workshop.models.providers import PROVIDERS
-
-    return [name for provider in PROVIDERS.values() for name in provider.key_names]
 
 
 def _expect(got: str, wanted: str) -> str:

@@ -107,9 +107,8 @@ async def _askers(team: Team) -> dict[str, Asker]:
 def _asking(agent: Any) -> Asker:
     async def ask(text: str, thread: str) -> str:
         config = {"configurable": {"thread_id": thread}}
-        return str(
-            (await agent.ainvoke({"messages": [("user", text)]}, config))["messages"][-1].text
-        )
+        result = await agent.ainvoke({"messages": [("user", text)]}, config)
+        return str(result["messages"][-1].text)
 
     return ask
 

@@ -56,9 +56,8 @@ class Team:
 
 def _remote_specialists() -> dict[str, str]:
     settings = read_settings()
-    return {
-        name: url for name in SPECIALISTS if (url := settings.get(f"WORKSHOP_{name.upper()}_URL"))
-    }
+    urls = {name: settings.get(f"WORKSHOP_{name.upper()}_URL") for name in SPECIALISTS}
+    return {name: url for name, url in urls.items() if url}
 
 
 @contextmanager
@@ -75,9 +74,8 @@ def _local_specialists() -> Iterator[dict[str, Server]]:
 
 
 async def _addresses(servers: dict[str, Server]) -> dict[str, str]:
-    return {
-        name: (await server.ready()).url for name, server in servers.items()
-    } | _remote_specialists()
+    local = {name: (await server.ready()).url for name, server in servers.items()}
+    return local | _remote_specialists()
 
 
 @asynccontextmanager
@@ -97,9 +95,8 @@ async def running_team(server_file: Path | None = None) -> AsyncIterator[Team]:
                 from workshop.mcp.third_party import load_server_file
 
                 notes += await load_server_file(server_file, beside=notes + specialists)
-            yield Team(
-                model, notes, specialists, lesson.build_orchestrator(model, notes, specialists)
-            )
+            orchestrator = lesson.build_orchestrator(model, notes, specialists)
+            yield Team(model, notes, specialists, orchestrator)
         finally:
             await release_all()
 

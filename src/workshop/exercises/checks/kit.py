@@ -1,6 +1,7 @@
 """The decorator, assertions and fake model that checks are written with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,8 @@ from workshop.models.reply import Reply
 from workshop.models.request import BadRequest, Json, content_of
 from workshop.models.scripted_replies import ScriptedReplies, scripted_responder
 
+FUNCTION_SECONDS, SCRIPT_SECONDS = 10, 60
+
 
 class Wrong(Exception):
     """The attempt failed its check. The message tells the learner why."""
@@ -20,6 +23,15 @@ class Wrong(Exception):
     def __init__(self, message: str, points: int = 0) -> None:
         super().__init__(message)
         self.points = points
+
+    @classmethod
+    @contextmanager
+    def instead_of(cls, kind: Any, message: str) -> Iterator[None]:
+        """In this block, an error of that kind has a known cause, which the message explains."""
+        try:
+            yield
+        except kind:
+            raise cls(message) from None
 
 
 class NotStarted(Exception):
@@ -40,12 +52,13 @@ CHECKS: dict[str, Check] = {}
 
 
 def checks(
-    exercise_id: str, *, nudge: str, approach: str, seconds: float = 10, points: int = 0
+    exercise_id: str = "", *, nudge: str, approach: str, seconds: float = 0, points: int = 0
 ) -> Callable[[Callable[[Any], Any]], Callable[[Any], Any]]:
-    """Register a plain or async function as an exercise's check."""
+    """Register a plain or async function as the check of an exercise, by default its namesake."""
+    seconds = seconds or (SCRIPT_SECONDS if exercise_id.endswith(".py") else FUNCTION_SECONDS)
 
     def register(run: Callable[[Any], Any]) -> Callable[[Any], Any]:
-        CHECKS[exercise_id] = Check(run, nudge, approach, seconds, points)
+        CHECKS[exercise_id or run.__name__] = Check(run, nudge, approach, seconds, points)
         return run
 
     return register

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from langchain_core.messages import (
@@ -11,20 +12,12 @@ from langchain_core.messages import (
 )
 
 from workshop.errors import describe
-from workshop.exercises.checks.kit import (
-    WatchedModel,
-    Wrong,
-    checks,
-    require,
-    require_equal,
-    require_type,
-)
+from workshop.exercises import WatchedModel, Wrong, checks, require, require_equal, require_type
 from workshop.exercises.checks.sample_tools import double, greet, take_away
 from workshop.models.reply import call
 
 
 @checks(
-    "chat",
     nudge="The model knows only the list that you send. What must be in it before the call? After?",
     approach="Append HumanMessage(text) to history. Call model.invoke(history). "
     "Append the reply to history too, then return reply.text.",
@@ -55,35 +48,28 @@ def chat(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "run_tool_call",
     nudge='The call has three keys that you need: "name", "args" and "id". Each is used once.',
     approach='Look the tool up with tools[call["name"]] and invoke it with call["args"]. '
     'Put str(result) in a ToolMessage whose tool_call_id is call["id"].',
 )
 def run_tool_call(attempt: Callable[..., Any]) -> None:
-    tools = {"double": double, "greet": greet, "take_away": take_away}
+    def run(name: str, args: Any, call_id: str) -> Any:
+        tools = {"double": double, "greet": greet, "take_away": take_away}
+        return attempt({"name": name, "args": args, "id": call_id, "type": "tool_call"}, tools)
+
     for name, args, call_id, expected in [
         ("double", {"number": 21}, "call_7", "42"),
         ("greet", {"name": "Ada"}, "call_8", "Hello, Ada!"),
     ]:
-        asked = {"name": name, "args": args, "id": call_id, "type": "tool_call"}
-        message = attempt(asked, tools)
-        require_type(message, ToolMessage, "a ToolMessage")
-        require_equal(
-            message.tool_call_id,
-            call_id,
-            "The model matches a result to its call by the call's id.",
-        )
-        require_equal(
-            message.text,
-            expected,
-            f"The call asked for {name} with {args}. Run the tool that it names, on its args.",
-        )
+        require_type(message := run(name, args, call_id), ToolMessage, "a ToolMessage")
+        why = "The model matches a result to its call by the call's id."
+        require_equal(message.tool_call_id, call_id, why)
+        why = f"The call asked for {name} with {args}. Run the tool that it names, on its args."
+        require_equal(message.text, expected, why)
     # A model gives arguments in any order, and sometimes writes a number as text.
     for args in ({"amount": 3, "start": 10}, {"start": "10", "amount": "3"}):
-        asked = {"name": "take_away", "args": args, "id": "call_9", "type": "tool_call"}
         try:
-            got = attempt(asked, tools).text
+            got = run("take_away", args, "call_9").text
         except TypeError as error:
             got = describe(error)
         require_equal(
@@ -95,7 +81,6 @@ def run_tool_call(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "run_agent",
     nudge="Follow the picture. Each time round, the model's reply goes into messages first, "
     "then one result for each of its calls.",
     approach="Count steps, and loop while the count is under max_steps. Inside: invoke "
@@ -131,12 +116,10 @@ def run_agent(attempt: Callable[..., Any]) -> None:
         "The model asked for one tool, then two, then answered.",
     )
     stuck = WatchedModel([call("double", number=1)], repeat=True)
-    try:
+    with suppress(RuntimeError):
         attempt(stuck.model, [double], "Go.", max_steps=4)
-    except RuntimeError:
-        require_equal(len(stuck.requests), 4, "With max_steps=4, count the calls to the model.")
-    else:
         raise Wrong("A model never stopped asking for tools, and your loop raised no RuntimeError.")
+    require_equal(len(stuck.requests), 4, "With max_steps=4, count the calls to the model.")
 
 
 def _explained(error: Exception) -> Exception:
@@ -157,7 +140,6 @@ def _explained(error: Exception) -> Exception:
 
 
 @checks(
-    "crate_model",
     nudge="How many results are there on the first call? On the second? Each count has one reply.",
     approach="With 0 results, ask_for the north; with 1, the south; with 2, ask_for add with both "
     "as whole numbers; with 3, return AIMessage(...) with the last result in its text.",

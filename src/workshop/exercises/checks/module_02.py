@@ -3,7 +3,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from workshop.exercises.checks.kit import Wrong, checks, require, require_equal, require_type
+from workshop.exercises import Wrong, checks, require, require_equal, require_type
 
 
 def shout(text: str, times: int = 1) -> str:
@@ -24,7 +24,6 @@ def _action(tool: str, **args: Any) -> str:
 
 
 @checks(
-    "describe_tool",
     nudge="The signature already has the brackets and the arrow in it. An f-string can do the rest.",
     approach='Start with "- ", then function.__name__, inspect.signature(function), ": ", and '
     "the first item of inspect.getdoc(function).splitlines().",
@@ -40,7 +39,6 @@ def describe_tool(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "parse_reply",
     nudge='Test for the labels with `in`. text.partition("Action:")[2] is all that follows one.',
     approach='For an action, take what follows "Action:" and partition that at "Action Input:". '
     "Strip the first part, and json.loads the last. For an answer, strip what follows "
@@ -59,12 +57,11 @@ def parse_reply(attempt: Callable[..., Any]) -> None:
             'The input {"number": len("code")} is Python, not JSON, so raise ValueError. Yours '
             f"returned {got!r}. Never eval a model's text: it could run any code. Use json.loads."
         )
-    try:
+    with Wrong.instead_of(
+        (ValueError, NameError),
+        "JSON writes true and null, which Python cannot read. Use json.loads.",
+    ):
         attempt(_action("shout", loud=True, times=None))
-    except (ValueError, NameError):
-        raise Wrong(
-            "JSON writes true and null, which Python cannot read. Use json.loads."
-        ) from None
     for text, expected, situation in [
         (
             'Action: shout\nAction Input: {"text": "at 10:30"}',
@@ -80,15 +77,12 @@ def parse_reply(attempt: Callable[..., Any]) -> None:
     ]:
         require_equal(attempt(text), expected, situation)
     for text in ("I think it is 42.", "Action: halve\nAction Input: {number: 9"):
-        try:
+        with suppress(ValueError):
             got = attempt(text)
-        except ValueError:
-            continue
-        raise Wrong(f"{text!r} cannot be used, so raise ValueError. Yours returned {got!r}.")
+            raise Wrong(f"{text!r} cannot be used, so raise ValueError. Yours returned {got!r}.")
 
 
 @checks(
-    "react",
     nudge="It is module 01's loop with two changes: you parse the reply yourself, and the result "
     "goes back as a user message.",
     approach="Repeat max_turns times:\n"
@@ -137,21 +131,18 @@ def react(attempt: Callable[..., Any]) -> None:
     )
     sent.clear()
     replies.pop()
-    try:
+    with suppress(RuntimeError):
         attempt(llm, "Go.", tools, act, max_turns=5)
-    except RuntimeError:
-        require_equal(len(sent), 5, "With max_turns=5, count the calls to the model.")
-    else:
         raise Wrong("A model never gave a final answer, and your loop raised no RuntimeError.")
+    require_equal(len(sent), 5, "With max_turns=5, count the calls to the model.")
 
 
-def _lines(text: Any) -> list[str]:
+def _trimmed(text: Any) -> str:
     require_type(text, str, "a string")
-    return [line.strip() for line in text.splitlines() if line.strip()]
+    return "\n".join(line.strip() for line in text.splitlines() if line.strip())
 
 
 @checks(
-    "undecorate",
     nudge="Three separate steps, each giving a new text. Only the first needs a regular expression.",
     approach="re.sub the thinking block away, as in the cell above. For each label, replace "
     '"**label**" with the label. Then keep the lines that do not start with three backticks.',
@@ -176,11 +167,10 @@ def undecorate(attempt: Callable[..., Any]) -> None:
             "Remove ** only around the labels, not inside arguments.",
         ),
     ]:
-        require_equal("\n".join(_lines(attempt(text))), expected, situation)
+        require_equal(_trimmed(attempt(text)), expected, situation)
 
 
 @checks(
-    "cut_at_observation",
     nudge="Think in lines: which is the first that you do not want?",
     approach="Go through text.splitlines(), stop at the first line for which "
     'line.startswith("Observation:"), and join the ones before it.',
@@ -196,4 +186,4 @@ def cut_at_observation(attempt: Callable[..., Any]) -> None:
         ("Final Answer: 42", "Final Answer: 42", "A reply with no observation stays whole."),
         (mention, mention, "Cut only where a line starts with the label."),
     ]:
-        require_equal("\n".join(_lines(attempt(text))), expected, situation)
+        require_equal(_trimmed(attempt(text)), expected, situation)

@@ -6,9 +6,9 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.errors import GraphRecursionError
 from langgraph.graph import END, START, MessagesState, StateGraph
 
-from workshop.exercises.checks.kit import WatchedModel, Wrong, checks, require, require_equal
+from workshop.exercises import WatchedModel, Wrong, checks, require, require_equal
 from workshop.exercises.checks.sample_tools import double
-from workshop.exercises.checks.step_limit import endless_model, require_step_limit
+from workshop.exercises.checks.step_limit import require_step_limit
 from workshop.models.reply import call
 
 
@@ -22,7 +22,6 @@ def _built(attempt: Callable[..., Any], *args: Any) -> Any:
 
 
 @checks(
-    "route",
     nudge='state["messages"] is the conversation. Which of its messages has just been added?',
     approach='Take state["messages"][-1]. Its tool_calls is a list, empty when the model has '
     'answered. Return "tools" or END, which is a constant and has no quotes.',
@@ -41,7 +40,6 @@ def route(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "build_graph",
     nudge="Two add_node calls, then one edge for each arrow: in, out of the model, and back.",
     approach='Add "model" (call_model) and "tools" (ToolNode(tools)). Add an edge from START to '
     '"model", conditional edges from "model" with route, and an edge from "tools" to "model".',
@@ -50,12 +48,11 @@ async def build_graph(attempt: Callable[..., Any]) -> None:
     def run(script: list[Any]) -> list[str]:
         graph = _built(attempt, WatchedModel(script, repeat=True).model, [double])
         require({"model", "tools"} <= set(graph.nodes), 'Name the nodes "model" and "tools".')
-        try:
+        with Wrong.instead_of(
+            GraphRecursionError,
+            'The graph never ended. The edge out of "model" must be conditional, using route.',
+        ):
             kinds = [message.type for message in graph.invoke({"messages": ["Go."]})["messages"]]
-        except GraphRecursionError:
-            raise Wrong(
-                'The graph never ended. The edge out of "model" must be conditional, using route.'
-            ) from None
         drawn = [edge[:2] for edge in graph.get_graph().edges]
         require(
             "tool" not in kinds or ("model", "tools") in drawn,
@@ -68,9 +65,8 @@ async def build_graph(attempt: Callable[..., Any]) -> None:
     require(kinds[-1] != "tool", 'The model never saw the result. Lead "tools" back to "model".')
     require("tool" in kinds, 'No tool ran. Add the conditional edges from "model", using route.')
     require_equal(kinds, ["human", "ai", "tool", "ai", "tool", "ai"], "After two rounds of tools:")
-    endless = endless_model()
     fix = "End with .with_config(recursion_limit=20)."
-    await require_step_limit(attempt(endless.model, [double]), endless, fix)
+    await require_step_limit(lambda model: attempt(model, [double]), fix)
     saver = InMemorySaver()
     require(
         attempt(WatchedModel().model, [double], saver).checkpointer is saver,
@@ -79,7 +75,6 @@ async def build_graph(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "build_report",
     nudge="Loop over sources.items(). Each source needs a node, an edge in and an edge out.",
     approach='Add a node "total" that returns {"total": sum(state["counts"].values())}. For each '
     'name and node: add_node(name, node), add_edge(START, name) and add_edge(name, "total").',
@@ -104,7 +99,6 @@ def _source(count: dict[str, int], saw_others: list[bool]) -> Callable[[Any], di
 
 
 @checks(
-    "build_orders",
     nudge='Start from the edges above. Only the two that lead to "confirm" need to change.',
     approach='Replace those two with one: builder.add_edge(["stock", "approve"], "confirm").',
 )
@@ -118,18 +112,17 @@ def build_orders(attempt: Callable[..., Any]) -> None:
     )
     expected = [["audit", "credit", "stock"], ["approve"], ["confirm"]]
     require_equal(rounds, expected, "The nodes ran in the wrong supersteps.")
+    awaited = [edge.source for edge in graph.get_graph().edges if edge.target == "confirm"]
     require(
-        any(edge[:2] == ("stock", "confirm") for edge in graph.get_graph().edges),
+        "stock" in awaited,
         "confirm does not wait for stock: it only happens to run later. List both sources.",
     )
     require(
-        all(edge[:2] != ("audit", "confirm") for edge in graph.get_graph().edges),
-        "confirm waits for audit, but nothing should. Lead audit to END.",
+        "audit" not in awaited, "confirm waits for audit, but nothing should. Lead audit to END."
     )
 
 
 @checks(
-    "before_last_exchange",
     nudge="First keep only the snapshots at which an exchange had finished. Which of those do you want?",
     approach="Filter on `not snapshot.next`. The newest is at index 0, so take index 1, if there "
     "is one, and return its .config.",
@@ -143,12 +136,10 @@ def before_last_exchange(attempt: Callable[..., Any]) -> None:
     for exchange in range(1, 4):
         graph.invoke({"messages": [HumanMessage("Go.")]}, thread)
         history = list(graph.get_state_history(thread))
-        try:
+        with Wrong.instead_of(
+            IndexError, "With only one finished exchange there is no earlier one: return None."
+        ):
             config = attempt(history)
-        except IndexError:
-            raise Wrong(
-                "With only one finished exchange there is no earlier one: return None."
-            ) from None
         if exchange == 1:
             require(config is None, "With only one finished exchange, return None.")
             continue
@@ -163,9 +154,5 @@ def before_last_exchange(attempt: Callable[..., Any]) -> None:
             not chosen.next,
             "That snapshot is mid-exchange: a node was still to run. Choose one whose next is empty.",
         )
-        finished = len(chosen.values["messages"]) // 2
-        require_equal(
-            finished,
-            exchange - 1,
-            f"After {exchange} exchanges, which exchange did you go back to?",
-        )
+        question = f"After {exchange} exchanges, which exchange did you go back to?"
+        require_equal(len(chosen.values["messages"]) // 2, exchange - 1, question)

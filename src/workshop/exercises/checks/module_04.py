@@ -12,14 +12,7 @@ from langgraph.func import entrypoint
 from langgraph.types import Command
 from pydantic import BaseModel, ValidationError
 
-from workshop.exercises.checks.kit import (
-    NotStarted,
-    Wrong,
-    checks,
-    require,
-    require_equal,
-    require_type,
-)
+from workshop.exercises import NotStarted, Wrong, checks, require, require_equal, require_type
 
 
 @checks(
@@ -59,7 +52,6 @@ def round_args(attempt: type[BaseModel]) -> None:
 
 
 @checks(
-    "send_with_approval",
     nudge="interrupt(draft) is a call whose value is the person's answer. What may come before it?",
     approach='Make the draft dictionary. If interrupt(draft) != "yes", return a sentence that says '
     "it was not sent. Otherwise append the draft to outbox and say that it was.",
@@ -93,7 +85,6 @@ def _send(attempt: Callable[..., Any], draft: dict[str, str], answer: str) -> tu
 
 
 @checks(
-    "run_together",
     nudge="tool.ainvoke(args) without await is a coroutine: a job that has not started. Collect those first.",
     approach="jobs is a list with one ainvoke for each call. results = await asyncio.gather(*jobs) "
     "keeps their order, so zip calls with results to make the ToolMessages.",
@@ -146,7 +137,6 @@ async def run_together(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "best_page",
     nudge="keywords(query) & keywords(text) is the set of shared words. Its size is a page's score.",
     approach="Score every page. If the highest score is 0, return the fixed sentence. Otherwise "
     'return f"{text} [{name}]" for the page with the highest.',
@@ -171,7 +161,6 @@ def best_page(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "recent_exchanges",
     nudge="Exchanges differ in length, so find where they start: the positions of the HumanMessages.",
     approach="List those positions with enumerate. starts[-keep:][0] is where to cut, even when "
     "there are fewer exchanges than asked for. Put any SystemMessage in front of the rest.",
@@ -187,17 +176,16 @@ def recent_exchanges(attempt: Callable[..., Any]) -> None:
         (prompted, 9, prompted, "With fewer exchanges than asked for, keep everything, once."),
     ]:
         given = list(messages)
-        try:
+        with Wrong.instead_of(
+            IndexError, f"An index was out of range with keep={exchanges}. {situation}"
+        ):
             kept = attempt(given, exchanges)
-        except IndexError:
-            raise Wrong(f"An index was out of range with keep={exchanges}. {situation}") from None
         require_type(kept, list, "a list of messages")
         require_equal([m.text for m in kept], [m.text for m in expected], situation)
         require(given == messages, "Return a new list, and leave the one you were given as it is.")
 
 
 @checks(
-    "get_with_retry",
     nudge="A for loop over the attempts, with try and except inside it. Only one case returns early.",
     approach="In the loop, try `await http.get(path, timeout=1)`, and continue on "
     "httpx.TransportError. Return the response if status_code < 500. After the loop, return None.",
@@ -211,13 +199,12 @@ async def get_with_retry(attempt: Callable[..., Any]) -> None:
         ([503], 2, (None, 2), "The service stayed down, and attempts was 2."),
     ]:
         seen: list[httpx.Request] = []
-        async with httpx.AsyncClient(
-            transport=_service(outcomes, seen), base_url="http://a"
-        ) as http:
-            try:
+        service = _service(outcomes, seen)
+        async with httpx.AsyncClient(transport=service, base_url="http://a") as http:
+            with Wrong.instead_of(
+                httpx.TransportError, f"{situation} Catch httpx.TransportError, and try again."
+            ):
                 response = await attempt(http, "/rate", attempts)
-            except httpx.TransportError:
-                raise Wrong(f"{situation} Catch httpx.TransportError, and try again.") from None
         got = (getattr(response, "status_code", response), len(seen))
         require_equal(got, expected, f"{situation} The status returned and the requests made:")
         gaps = [b.extensions["at"] - a.extensions["at"] for a, b in pairwise(seen)]
@@ -251,7 +238,6 @@ def _service(outcomes: Any, seen: list[httpx.Request]) -> httpx.MockTransport:
 
 
 @checks(
-    "yes_or_no",
     nudge="Make the list of words as in the cell above, and test for each answer in that list.",
     approach='Work out has_yes and has_no with `in` on the list. If they are equal, it is "unknown".',
 )

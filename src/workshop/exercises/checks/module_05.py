@@ -7,15 +7,8 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from mcp import McpError
 from mcp.types import CallToolResult, ImageContent, TextContent
 
-from workshop.exercises.checks import module_05_further  # noqa: F401 (registers its checks)
-from workshop.exercises.checks.kit import Wrong, checks, require, require_equal, require_type
-from workshop.exercises.checks.probes import (
-    SCRIPT_SECONDS,
-    answered,
-    mcp_server,
-    scratch_settings,
-    use_tool,
-)
+from workshop.exercises import Wrong, checks, require, require_equal, require_type
+from workshop.exercises.checks.probes import answered, mcp_server, scratch_settings, use_tool
 
 _HTTP_SPELLINGS = ("streamable_http", "streamable-http", "http")
 
@@ -25,7 +18,6 @@ _HTTP_SPELLINGS = ("streamable_http", "streamable-http", "http")
     nudge="Copy `add` twice, decorator and docstring included, and change each copy.",
     approach="subtract returns a - b. divide raises ValueError(...) if b == 0, and otherwise "
     "returns a / b. Both go above the `if __name__` line. Save the file before you check.",
-    seconds=SCRIPT_SECONDS,
 )
 async def math_server(script: Path) -> None:
     async with mcp_server(script) as session:
@@ -59,7 +51,6 @@ async def math_server(script: Path) -> None:
     nudge="A server has three parts: the FastMCP object, its tools, and the line that runs it.",
     approach='Start with mcp = FastMCP("text"). text[::-1] reverses, and len(text.split()) counts. '
     'End with `if __name__ == "__main__":` and mcp.run().',
-    seconds=SCRIPT_SECONDS,
 )
 async def text_server(script: Path) -> None:
     async with mcp_server(script) as session:
@@ -78,7 +69,6 @@ async def text_server(script: Path) -> None:
     nudge="Each tool is one run_sql call from the lesson, and then a string for the model.",
     approach='save_note runs the INSERT and returns f"Saved: {text}". list_notes runs the SELECT, '
     "joins a line for each (id, text) row, and returns a sentence if there are no rows.",
-    seconds=SCRIPT_SECONDS,
 )
 async def notes_server(script: Path) -> None:
     notes = ["buy milk", 'Ada\'s "café"); --']
@@ -110,7 +100,6 @@ async def notes_server(script: Path) -> None:
 
 
 @checks(
-    "call_for_text",
     nudge="Build the text first. You need it whether the call worked or not.",
     approach="result = await session.call_tool(name, arguments). Join block.text for the blocks of "
     'result.content whose type is "text". If result.isError, raise RuntimeError(text).',
@@ -126,10 +115,10 @@ async def call_for_text(attempt: Callable[..., Any]) -> None:
     text = await attempt(session, "echo", {"say": ["one", "two"]})
     require_type(text, str, "a string")
     require_equal(text, "one\ntwo", "A result can have several text blocks.")
-    try:
+    with Wrong.instead_of(
+        AttributeError, 'An image block has no text. Keep the blocks whose type is "text".'
+    ):
         require_equal(await attempt(session, "draw", {"say": ["cat"]}), "cat", "Skip the image.")
-    except AttributeError:
-        raise Wrong('An image block has no text. Keep the blocks whose type is "text".') from None
     try:
         await attempt(session, "fail", {"say": ["out of paper"]})
     except RuntimeError as error:
@@ -143,7 +132,6 @@ async def call_for_text(attempt: Callable[..., Any]) -> None:
     nudge="Copy `topics` and `shorten`. Each new function takes `topic` and looks it up in RULES.",
     approach='Put @mcp.resource("guide://rules/{topic}") on a function with the argument topic. Put '
     "@mcp.prompt() on review(topic, text), which returns a string with RULES[topic] and text in it.",
-    seconds=SCRIPT_SECONDS,
 )
 async def guide_server(script: Path) -> None:
     async with mcp_server(script) as session:
@@ -164,7 +152,6 @@ async def guide_server(script: Path) -> None:
 
 
 @checks(
-    "needless_calls",
     nudge="Keep only the AIMessages first. Then their positions are the turns.",
     approach='Loop over enumerate(turns, 1), and over each turn\'s tool_calls. Keep an "add" with 0 '
     'in call["args"].values(), and a "multiply" with 1 there.',
@@ -194,7 +181,6 @@ def needless_calls(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "for_old_client",
     nudge='Loop over config["mcpServers"].items(), and make a new dictionary for each server.',
     approach='{**server, "transport": ...} is a copy with one more key. Choose its value by whether '
     '"command" is in server.',

@@ -7,8 +7,8 @@ from typing import Any
 import httpx
 from mcp.types import ElicitResult
 
-from workshop.exercises.checks.kit import Wrong, checks, require, require_equal
-from workshop.exercises.checks.probes import SCRIPT_SECONDS, answered, mcp_server, use_tool
+from workshop.exercises import Wrong, checks, require, require_equal
+from workshop.exercises.checks.probes import answered, mcp_server, use_tool
 from workshop.processes.loading import load_script
 
 
@@ -17,7 +17,6 @@ from workshop.processes.loading import load_script
     nudge="book_table shows how to ask. Here there are two ways to say no: the action, and `sure`.",
     approach='answer = await ctx.elicit(f"Drop the booking at {time}?", Confirmation). If its action '
     'is not "accept", or answer.data.sure is false, return a sentence. Otherwise bookings.remove(time).',
-    seconds=SCRIPT_SECONDS,
 )
 async def booking_server(script: Path) -> None:
     replies = [ElicitResult(action="accept", content={"people": 2})]
@@ -55,7 +54,6 @@ async def booking_server(script: Path) -> None:
     nudge="Count the crates as you take them. Both the report and the undoing need that number.",
     approach="Inside try, loop: await take_crate(), add 1 to taken, await ctx.report_progress(taken, "
     "crates). Under except asyncio.CancelledError, call put_back(taken), then raise.",
-    seconds=SCRIPT_SECONDS,
 )
 async def packing_server(script: Path) -> None:
     reports: list[tuple[float, float | None]] = []
@@ -125,17 +123,15 @@ def oauth_server(script: Path) -> None:
         (signed(exp=int(time.time()) - 600), "had expired"),
         ("nonsense", "was not a JWT at all"),
     ]:
-        try:
+        with Wrong.instead_of(
+            jwt.InvalidTokenError,
+            f"A token {fault}, and read_token raised. Catch jwt.InvalidTokenError and return None.",
+        ):
             claims = read_token(token, key, issuer, audience)
-        except jwt.InvalidTokenError:
-            raise Wrong(
-                f"A token {fault}, and read_token raised. Catch jwt.InvalidTokenError and return None."
-            ) from None
         require(claims is None, f"read_token accepted a token that {fault}.")
 
 
 @checks(
-    "find_issuer",
     nudge="Two requests: a POST to the server, then a GET of the address in its refusal.",
     approach="response = await http.post(url). Unless its status_code is 401, return None. Take the "
     'address from response.headers["WWW-Authenticate"], fetch it, and return '
@@ -158,12 +154,10 @@ async def find_issuer(attempt: Callable[..., Any]) -> None:
     async with httpx.AsyncClient(transport=httpx.MockTransport(respond)) as http:
         found = await attempt(http, "https://shop.example/mcp")
         require_equal(found, "https://first.example/", "Return the first authorization server.")
-        try:
+        with Wrong.instead_of(
+            KeyError, "A server that needs no token sends no such header. Check for 401."
+        ):
             found = await attempt(http, "https://open.example/mcp")
-        except KeyError:
-            raise Wrong(
-                "A server that needs no token sends no such header. Check for 401."
-            ) from None
         require_equal(found, None, "For a server that does not answer with 401:")
 
 
@@ -173,7 +167,6 @@ async def find_issuer(attempt: Callable[..., Any]) -> None:
     "a decorator.",
     approach='Give both tools warehouse: Literal["north", "south"], and restock also amount: '
     "Annotated[int, Field(ge=1)]. Put the annotations in the decorator of crates_in only.",
-    seconds=SCRIPT_SECONDS,
 )
 async def stock_server(script: Path) -> None:
     async with mcp_server(script) as session:

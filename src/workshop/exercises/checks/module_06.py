@@ -19,8 +19,8 @@ from a2a.utils.errors import A2AError
 
 from workshop.a2a.answer import Answer
 from workshop.a2a.client import connect
-from workshop.exercises.checks.kit import Wrong, checks, require, require_equal, require_type
-from workshop.exercises.checks.probes import SCRIPT_SECONDS, answered, http_server
+from workshop.exercises import Wrong, checks, require, require_equal, require_type
+from workshop.exercises.checks.probes import answered, http_server
 from workshop.exercises.checks.step_limit import require_step_limit_in_script
 from workshop.models.practice.words import concepts
 from workshop.processes.launch import log_tail
@@ -29,25 +29,18 @@ WORKING, COMPLETED = TaskState.TASK_STATE_WORKING, TaskState.TASK_STATE_COMPLETE
 
 
 @checks(
-    "read_task",
     nudge="The two cells above print everything that you need. Look at the state first.",
     approach="If task.status.state is not TaskState.TASK_STATE_COMPLETED, return the error with "
     "get_message_text(task.status.message). Otherwise join get_artifact_text of each artifact.",
 )
 def read_task(attempt: Callable[..., Any]) -> None:
+    error = "Error: No luck."
     for state, texts, expected, situation in [
         (COMPLETED, ["12"], "12", "A completed task's answer is in its artifacts."),
         (COMPLETED, ["12", "13"], "12\n13", "A task can have several artifacts."),
-        (
-            TaskState.TASK_STATE_FAILED,
-            ["half"],
-            "Error: No luck.",
-            "A failed task left an artifact.",
-        ),
-        *[
-            (state, [], "Error: No luck.", "Any state but completed is an error.")
-            for state in (TaskState.TASK_STATE_CANCELED, TaskState.TASK_STATE_INPUT_REQUIRED)
-        ],
+        (TaskState.TASK_STATE_FAILED, ["half"], error, "A failed task left an artifact."),
+        (TaskState.TASK_STATE_CANCELED, [], error, "Any state but completed is an error."),
+        (TaskState.TASK_STATE_INPUT_REQUIRED, [], error, "Any state but completed is an error."),
     ]:
         task = new_task("t", "c", state, [new_text_artifact("answer", text) for text in texts])
         task.status.message.CopyFrom(new_text_message("No luck."))
@@ -63,7 +56,6 @@ def read_task(attempt: Callable[..., Any]) -> None:
     nudge="Four lines, each with an await: start, run the agent, deliver, finish.",
     approach="After start_work, keep the result of self.agent.ainvoke(...). Its answer is "
     'result["messages"][-1].text. Wrap that in new_text_part for add_artifact, then complete.',
-    seconds=SCRIPT_SECONDS,
 )
 async def executor(script: Path) -> None:
     async with (
@@ -82,10 +74,9 @@ async def executor(script: Path) -> None:
             except A2AError as error:
                 line = re.findall(rf'{script.name}", line (\d+).*\n(.*)', server.log())
                 where = f"\nAt line {line[-1][0]}: {line[-1][1].strip()}" if line else ""
-                tip = "\nnew_text_part takes a string: the message's .text." * (
-                    "bad arg" in str(error)
-                )
-                raise Wrong(f"Your execute raised an error: {error}{where}{tip}") from None
+                if "bad arg" in str(error):
+                    where += "\nnew_text_part takes a string: the message's .text."
+                raise Wrong(f"Your execute raised an error: {error}{where}") from None
             states = [e.status_update.status.state for e in events if e.HasField("status_update")]
             if TaskState.TASK_STATE_FAILED in states:
                 raise Wrong(f"The task failed. The server's log ends:\n{log_tail(server.log_file)}")
@@ -110,7 +101,6 @@ async def executor(script: Path) -> None:
     approach='build_card returns agent_card(name="text", description=..., skills=[...]), with an '
     "AgentSkill for reversing and one for counting words. build_agent is the math agent's, with "
     'script("05_mcp/text_server.py").',
-    seconds=SCRIPT_SECONDS,
 )
 async def text_agent(script: Path) -> None:
     async with http_server(script) as server:
@@ -130,7 +120,6 @@ async def text_agent(script: Path) -> None:
 
 
 @checks(
-    "states_of",
     nudge="Skip the kinds that have no state. Compare each state with the last one that you kept.",
     approach='For each event, get kind = event.WhichOneof("payload"). For "task" and "status_update", '
     "take TaskState.Name of the state, and append it unless it is already the list's last item.",
@@ -148,18 +137,15 @@ def states_of(attempt: Callable[..., Any]) -> None:
     states = attempt(events)
     require_type(states, list, "a list of names")
     require(all(isinstance(state, str) for state in states), "Use TaskState.Name on each state.")
+    expected = ["SUBMITTED", "WORKING", "INPUT_REQUIRED", "WORKING", "COMPLETED"]
     require_equal(
         states,
-        [
-            f"TASK_STATE_{name}"
-            for name in ("SUBMITTED", "WORKING", "INPUT_REQUIRED", "WORKING", "COMPLETED")
-        ],
+        [f"TASK_STATE_{name}" for name in expected],
         "Read task and status_update events only. Drop a repeat, but keep a return to a state.",
     )
 
 
 @checks(
-    "see_through",
     nudge='It is the two cells above in a loop. The state to watch for is "input_required".',
     approach="answer = await remote.ask(text). While its state is input_required, ask again with "
     "reply_to(answer.text) and task_id=answer.task_id. Return answer.",
@@ -195,7 +181,6 @@ def _asker(questions: list[str], ending: str, heard: list[str]) -> SimpleNamespa
 
 
 @checks(
-    "tokens_by_agent",
     nudge="Make a dictionary of the spans by id first, so that you can go from a span to its parent.",
     approach='For each span of kind "LLM", follow parent_id in a while loop until the kind is '
     '"AGENT". Add the tokens to the total under that span\'s name.',
@@ -229,7 +214,6 @@ def tokens_by_agent(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "versions_of",
     nudge='A "protocolVersion" can be on the card itself, and in each of its "supportedInterfaces".',
     approach="Collect them from both places, using .get for a key that may be missing. Shorten each "
     'with ".".join(version.split(".")[:2]), and return sorted(set(...)).',

@@ -15,21 +15,10 @@ from workshop.a2a.answer import Answer
 from workshop.a2a.client import connect
 from workshop.a2a.server import agent_card
 from workshop.errors import WorkshopError
-from workshop.exercises.checks.kit import (
-    WatchedModel,
-    Wrong,
-    checks,
-    require,
-    require_equal,
-    require_type,
-)
-from workshop.exercises.checks.probes import SCRIPT_SECONDS, answered, http_server
+from workshop.exercises import WatchedModel, Wrong, checks, require, require_equal, require_type
+from workshop.exercises.checks.probes import answered, http_server
 from workshop.exercises.checks.sample_tools import double
-from workshop.exercises.checks.step_limit import (
-    endless_model,
-    require_step_limit,
-    require_step_limit_in_script,
-)
+from workshop.exercises.checks.step_limit import require_step_limit, require_step_limit_in_script
 from workshop.models.calls import tool_uses
 from workshop.processes.loading import load_script
 
@@ -40,7 +29,6 @@ _ABOUT_FAILURE = (
 
 
 @checks(
-    "make_delegate",
     nudge="Everything comes from remote.card: its description and its skills.",
     approach="The name is given. Join the card's description and each "
     "skill.description. Return StructuredTool.from_function(coroutine=delegate, name=..., "
@@ -52,11 +40,8 @@ async def make_delegate(attempt: Callable[..., Any]) -> None:
 
     abilities = ["Forecast rain.", "Name a cloud."]
     skills = [AgentSkill(id=str(n), description=about) for n, about in enumerate(abilities)]
-    made = attempt(
-        SimpleNamespace(
-            card=agent_card("sky", "Knows weather.", skills), tool_name="ask_sky_agent", ask=ask
-        )
-    )
+    card = agent_card("sky", "Knows weather.", skills)
+    made = attempt(SimpleNamespace(card=card, tool_name="ask_sky_agent", ask=ask))
     require_type(made, BaseTool, "a tool")
     require_equal(made.name, "ask_sky_agent", 'For a card named "sky":')
     for about in ["Knows weather", *abilities]:
@@ -83,13 +68,15 @@ async def orchestrator(script: Path) -> None:
     def delegate(task: str) -> str:
         return task
 
+    def build(model: Any) -> Any:
+        return load_script(script).build_orchestrator(model, [double], team)
+
     team = [
         StructuredTool.from_function(delegate, name=f"ask_{name}_agent", description=about)
         for name, about in [("sky", "Forecast rain."), ("map", "Plan a route.")]
     ]
     watched = WatchedModel(["Done."])
-    agent = load_script(script).build_orchestrator(watched.model, [double], team)
-    require_type(agent, Runnable, "the agent")
+    require_type(agent := build(watched.model), Runnable, "the agent")
     await agent.ainvoke({"messages": [("user", "Go.")]})
     require(watched.requests, "Use the model that build_orchestrator is given.")
     offered = sorted(tool["function"]["name"] for tool in watched.requests[0].get("tools", []))
@@ -108,12 +95,10 @@ async def orchestrator(script: Path) -> None:
         'Say what to do when a specialist fails. (The check looks for a word such as "fails", '
         '"error" or "missing".)',
     )
-    endless = endless_model()
-    agent = load_script(script).build_orchestrator(endless.model, [double], team)
-    await require_step_limit(agent, endless, "Add .with_config(recursion_limit=40).")
+    turns = await require_step_limit(build, "Add .with_config(recursion_limit=40).")
     require(
-        len(endless.requests) >= 5,
-        f"The agent stopped after {len(endless.requests)} turns of the model, which is too few for "
+        turns >= 5,
+        f"The agent stopped after {turns} turns of the model, which is too few for "
         "a task of four steps. Try recursion_limit=40.",
     )
 
@@ -125,7 +110,6 @@ async def orchestrator(script: Path) -> None:
     "name=, description=, tags=, examples=)]). Write build_agent, which returns "
     "create_agent(chat_model(), [your_tool]).with_config(recursion_limit=10). Pass the card and "
     "build_agent, without calling it, to serve_agent.",
-    seconds=SCRIPT_SECONDS,
 )
 async def my_specialist(script: Path) -> None:
     async with http_server(script) as server:
@@ -153,7 +137,6 @@ async def my_specialist(script: Path) -> None:
 
 
 @checks(
-    "my_verdicts",
     nudge="Judge the two things separately. For the answer read only the last row; for the path, only "
     "the calls.",
     approach="The answer is right if it gives 96. The path is right if it is exactly add, then "
@@ -183,25 +166,15 @@ def _run(question: str, turns: list[list[str]], result: str, answer: str) -> lis
 
 
 @checks(
-    "score_run",
     nudge="Two independent tests. For the path, gather the names from every turn into one list.",
     approach="The answer is right if expected is in words_in(messages[-1].text). For the path, loop "
     'over the messages whose type is "ai" and over their tool_calls, collecting call["name"].',
 )
 def score_run(attempt: Callable[..., Any]) -> None:
+    in_order = [["x"], ["y"]]
     for turns, answer, expected, situation in [
-        (
-            [["x"], ["y"]],
-            "So, 12.",
-            (True, True),
-            "A right answer in a sentence, by the right path.",
-        ),
-        (
-            [["x"], ["y"]],
-            "120",
-            (False, True),
-            "12 was expected; a tool gave it, the answer is 120.",
-        ),
+        (in_order, "So, 12.", (True, True), "A right answer in a sentence, by the right path."),
+        (in_order, "120", (False, True), "12 was expected; a tool gave it, the answer is 120."),
         ([["x", "y"]], "12", (True, True), "Both calls came in one turn."),
         ([["y"], ["x"]], "12", (True, False), "The calls came in the wrong order."),
         ([["x"]], "12", (True, False), "The last call is missing."),
@@ -214,35 +187,25 @@ def score_run(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "unsupported_numbers",
     nudge="Two sets: the answer's numbers, and the numbers that there is evidence for. Subtract.",
     approach='Collect numbers_in(message.text) for the messages whose type is "human" or "tool", '
     "and take those away from numbers_in(messages[-1].text).",
 )
 def unsupported_numbers(attempt: Callable[..., Any]) -> None:
-    guessed = _run("Double 21.", [["double"]], "42", "It is 43.")
-    guessed[1].content = "I expect 43."
-    for messages, expected, situation in [
-        (
-            _run("Double 21.", [["double"]], "42", "It is 24."),
-            {24},
-            "The tool said 42, the answer 24.",
-        ),
-        (
-            _run("Double 21.", [["double"]], "42", "21 gives 42."),
-            set(),
-            "The user supplied the 21.",
-        ),
-        (_run("Double 21.", [["double"]], "42", "It is 4."), {4}, "4 is only a part of 42."),
-        (guessed, {43}, "The model's own earlier words are no evidence."),
+    for guess, answer, expected, situation in [
+        ("", "It is 24.", {24}, "The tool said 42, the answer 24."),
+        ("", "21 gives 42.", set(), "The user supplied the 21."),
+        ("", "It is 4.", {4}, "4 is only a part of 42."),
+        ("I expect 43.", "It is 43.", {43}, "The model's own earlier words are no evidence."),
     ]:
+        messages = _run("Double 21.", [["double"]], "42", answer)
+        messages[1].content = guess
         got = attempt(messages)
         require_type(got, set, "a set of numbers")
         require_equal(got, expected, situation)
 
 
 @checks(
-    "ask_any",
     nudge="A loop with try and except in it. What should happen only after the loop?",
     approach="For each remote, try to return await remote.ask(text, **ids), and go on to the next "
     "on WorkshopError. After the loop, raise WorkshopError.",
@@ -261,10 +224,10 @@ async def ask_any(attempt: Callable[..., Any]) -> None:
 
         return SimpleNamespace(ask=ask)
 
-    try:
+    with Wrong.instead_of(
+        WorkshopError, "The first replica was dead and the second alive, but you gave up."
+    ):
         answer = await attempt([replica(name) for name in ("dead", "b", "c")], "Go.", task_id="t1")
-    except WorkshopError:
-        raise Wrong("The first replica was dead and the second alive, but you gave up.") from None
     require_type(answer, Answer, "the Answer")
     require_equal(asked, ["dead", "b"], "Stop at the first replica that answers. Those asked:")
     with suppress(WorkshopError):

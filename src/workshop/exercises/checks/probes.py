@@ -17,14 +17,17 @@ from workshop.mcp.session import PersistentSession, stdio
 from workshop.processes.deadline import Deadline
 from workshop.processes.servers import Server, start
 
-SCRIPT_SECONDS = 60
 CALL_SECONDS = 10
 
 
 @contextmanager
 def scratch_settings() -> Iterator[dict[str, str]]:
+    """Settings for a script under test. If it fails to start or to answer, so does the check."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        yield isolated_settings(home)
+        try:
+            yield isolated_settings(home)
+        except WorkshopError as error:
+            raise Wrong(str(error)) from None
 
 
 @asynccontextmanager
@@ -37,8 +40,6 @@ async def mcp_server(
         try:
             await session.open()
             yield session
-        except WorkshopError as error:
-            raise Wrong(str(error)) from None
         finally:
             await session.close()
 
@@ -76,12 +77,8 @@ async def answered(waiting: Any, who: str) -> Any:
 @asynccontextmanager
 async def http_server(script: Path, *args: str) -> AsyncIterator[Server]:
     with scratch_settings() as scratch:
-        server = None
+        server = await start(script, *args, name=f"check {script.name}", env=scratch)
         try:
-            server = await start(script, *args, name=f"check {script.name}", env=scratch)
             yield server
-        except WorkshopError as error:
-            raise Wrong(str(error)) from None
         finally:
-            if server:
-                server.stop()
+            server.stop()

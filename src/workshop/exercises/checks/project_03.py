@@ -7,11 +7,10 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import Send
 
-from workshop.exercises.checks.kit import checks, require, require_equal, require_type
+from workshop.exercises import checks, require, require_equal, require_type
 
 
 @checks(
-    "fan_out",
     nudge="order_numbers gives the numbers. The cell that tries look_up shows what a job looks like.",
     approach='Make Send("look_up", {"customer": ..., "order": n}) for each number. Return that '
     'list, or "reply" if it is empty.',
@@ -35,7 +34,6 @@ def fan_out(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "recall",
     nudge="The search above had one part too few in its namespace.",
     approach='Search runtime.store in ("facts", the ticket\'s customer). Return {"facts": [...]} '
     'with each item\'s value["text"].',
@@ -59,7 +57,6 @@ def recall(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "reply_tokens",
     nudge="The cell above shows the two halves of each item, and where the node's name is.",
     approach='Loop over graph.stream(ticket, stream_mode="messages"). If source["langgraph_node"] '
     'is "reply", yield chunk.text.',

@@ -7,20 +7,12 @@ from langgraph.errors import GraphRecursionError
 from langgraph.types import Command
 
 from support_desk.shop import orders
-from workshop.exercises.checks.kit import (
-    WatchedModel,
-    Wrong,
-    checks,
-    require,
-    require_equal,
-    require_type,
-)
+from workshop.exercises import WatchedModel, Wrong, checks, require, require_equal, require_type
 from workshop.exercises.checks.sample_shop import sample_shop
 from workshop.models.reply import call
 
 
 @checks(
-    "track_my_order",
     nudge="who_am_i shows where the customer's id is. db.run takes a value for each :name.",
     approach="Run sql with order=order and customer=runtime.context.id. It gives a list: return "
     'the first row\'s "place", or the fixed text if the list is empty.',
@@ -40,7 +32,6 @@ def track_my_order(attempt: Any) -> None:
 
 
 @checks(
-    "page_of_orders",
     nudge="Page 1 skips no rows, and page 2 skips PAGE_SIZE. What does one extra row tell you?",
     approach="Run sql with limit=PAGE_SIZE + 1 and skip=(page - 1) * PAGE_SIZE. Make lines of the "
     "first PAGE_SIZE rows, and add the pointer if there was one more.",
@@ -63,7 +54,6 @@ def page_of_orders(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "build_support_agent",
     nudge="create_agent takes middleware=[...] and checkpointer=.... The table has both rules.",
     approach="agent = create_agent(model, tools, middleware=[...], checkpointer=InMemorySaver()), "
     'with run_limit=4 for one rule and {"refund": True} for the other.',
@@ -96,10 +86,10 @@ def build_support_agent(attempt: Callable[..., Any]) -> None:
     require_equal(ran, ["track", "refund"], "After an approval, the tools that ran:")
 
     endless = WatchedModel([call("track", order=1)], repeat=True)
-    try:
+    with Wrong.instead_of(
+        GraphRecursionError, "A model that never stops ran into the step limit. Limit its calls."
+    ):
         attempt(endless.model, [refund, track]).invoke(question, thread)
-    except GraphRecursionError:
-        raise Wrong("A model that never stops ran into the step limit. Limit its calls.") from None
     require_equal(len(endless.requests), 4, "For a model that never stops, the number of calls:")
 
     chatty = WatchedModel(["Hello."], repeat=True)

@@ -9,12 +9,11 @@ from mcp.server.fastmcp import FastMCP
 from support_desk.shop.orders import page_of_orders
 from support_desk.tokens import sign_token
 from workshop import patches
-from workshop.exercises.checks.kit import Wrong, checks, require, require_equal, require_type
+from workshop.exercises import Wrong, checks, require, require_equal, require_type
 from workshop.exercises.checks.sample_shop import sample_shop
 
 
 @checks(
-    "verify_token",
     nudge="The cell above switched the checks off. Give jwt.decode what it needs to make them.",
     approach='Return jwt.decode(token, secret, algorithms=["HS256"], audience=audience), inside a '
     "try whose `except jwt.InvalidTokenError` returns None.",
@@ -41,7 +40,6 @@ def verify_token(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "add_order_tools",
     nudge="It is a tool like those of the core lesson, defined inside this function.",
     approach="Under @mcp.tool(), define list_orders(ctx: Context, page: int = 1) -> str with a "
     "docstring. Return page_of_orders(db, customer_of(ctx), page).",
@@ -69,7 +67,6 @@ async def add_order_tools(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "pay_once",
     nudge="An empty list is false. What should happen when RECORD gives one, and when PAY does?",
     approach="In one transaction, run RECORD with approval, id and cents, and return if it gives "
     "nothing. Then run PAY, and raise ValueError inside the block if that gives nothing.",

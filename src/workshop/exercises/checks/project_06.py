@@ -9,11 +9,10 @@ from a2a.types import TaskArtifactUpdateEvent, TaskState
 from langchain_core.messages import AIMessage, convert_to_messages
 from langgraph.types import Command, Interrupt
 
-from workshop.exercises.checks.kit import Wrong, checks, require, require_equal, require_type
+from workshop.exercises import Wrong, checks, require, require_equal, require_type
 
 
 @checks(
-    "report_outcome",
     nudge="Put `await run` in a try. Each row of the table is one branch, and only one may run.",
     approach="On an exception, fail with reason(error) and return. If the result has "
     '"__interrupt__", send json.dumps of the first one\'s value with requires_input. Otherwise add '
@@ -35,10 +34,10 @@ async def report_outcome(attempt: Callable[..., Any]) -> None:
                 return outcome
 
         queue: Any = SimpleNamespace(enqueue_event=enqueue_event)
-        try:
+        with Wrong.instead_of(
+            ConnectionError, "The run's error got out. Catch it, and fail the task with it."
+        ):
             await attempt(TaskUpdater(queue, "task", "context"), Run())
-        except ConnectionError:
-            raise Wrong("The run's error got out. Catch it, and fail the task with it.") from None
         artifacts = [e.artifact for e in events if isinstance(e, TaskArtifactUpdateEvent)]
         updates = [e.status for e in events if not isinstance(e, TaskArtifactUpdateEvent)]
         states = [TaskState.Name(u.state).removeprefix("TASK_STATE_").lower() for u in updates]
@@ -64,7 +63,6 @@ async def report_outcome(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "task_input",
     nudge="The two cells above do the work for a reply. The first ainvoke shows a new task's input.",
     approach='If it is no reply, return {"messages": [("user", text)]}. Otherwise await '
     "agent.aget_state(config), and give resume_with its interrupts and [json.loads(text)].",

@@ -11,11 +11,10 @@ from langgraph.types import Command
 from opentelemetry import trace
 from opentelemetry.sdk.trace import TracerProvider
 
-from workshop.exercises.checks.kit import Wrong, checks, require, require_equal, require_type
+from workshop.exercises import Wrong, checks, require, require_equal, require_type
 
 
 @checks(
-    "relay",
     nudge="Start from obvious_relay. Which of its calls must not happen again on a resume?",
     approach="Write send_once = task(send), and use it for both the first message and the replies.",
 )
@@ -55,7 +54,6 @@ async def _relay_with(attempt: Callable[..., Any], questions: int) -> None:
 
 
 @checks(
-    "state_changes",
     nudge="Which keys do you have to look at, if some are in only one of the two?",
     approach="Go through the keys of before | after. Keep those where before.get(key) and "
     "after.get(key) differ, with after.get(key) as the value.",
@@ -76,7 +74,6 @@ def state_changes(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "pass_hat_k",
     nudge="sum(passes) counts the True values. Work out each scenario's figure first.",
     approach="For each list, comb(sum(passes), k) / comb(len(passes), k). Return their mean.",
 )
@@ -118,10 +115,10 @@ async def rejected_refund_test(attempt: Callable[..., Any]) -> None:
         await approval.call_with_approval(call, args)
         return approval.DECLINED
 
-    try:
+    with Wrong.instead_of(
+        AssertionError, "Your test fails on the real desk, which has no such bug."
+    ):
         await attempt(start)
-    except AssertionError:
-        raise Wrong("Your test fails on the real desk, which has no such bug.") from None
     require(
         rejections,
         "Staff rejected nothing in your test. Make the model ask for a refund that can be paid.",
@@ -139,7 +136,6 @@ async def rejected_refund_test(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "with_trace",
     nudge="inject returns None. It changes the dictionary that you give it, so give it a copy.",
     approach="Copy with dict(headers), call propagate.inject on the copy, and return the copy.",
 )
@@ -154,7 +150,6 @@ def with_trace(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    "handle_traced",
     nudge="Start from handle_untraced. Only the line that starts the span changes.",
     approach="Give start_as_current_span context=propagate.extract(headers), and return work() "
     "inside the block.",

@@ -1,5 +1,6 @@
 """Testing an agent's step limit by its behaviour, so that any way of setting one counts."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -27,21 +28,23 @@ def endless_model(answer: str = "") -> WatchedModel:
     return watched
 
 
-async def require_step_limit(agent: Any, watched: WatchedModel, fix: str) -> None:
-    """`agent` must have been built on this `endless_model()`."""
+async def require_step_limit(build: Callable[[Any], Any], fix: str) -> int:
+    """Build the agent on a model that never stops. Returns how many turns it was allowed."""
+    watched = endless_model()
+    agent = build(watched.model)
     with suppress(Exception):  # some limits raise an error, and some just end the run
         await agent.ainvoke({"messages": [("user", "Go.")]})
     require(
         len(watched.requests) <= MAX_MODEL_CALLS,
         f"A model kept calling tools, and no step limit stopped it in {MAX_MODEL_CALLS} turns. {fix}",
     )
+    return len(watched.requests)
 
 
 async def require_step_limit_in_script(script: Path) -> None:
     """For an A2A specialist, which makes its own model."""
-    from workshop.a2a.client import (
-        connect,
-    )  # the A2A SDK is slow to import, and module 03 has no use for it
+    # The A2A SDK is slow to import, and module 03 has no use for it.
+    from workshop.a2a.client import connect
 
     async with http_server(Path(__file__).with_name("endless_server.py"), str(script)) as server:
         answer = await (await connect(server.url)).ask("Go.")
