@@ -64,7 +64,9 @@ def build_page(tools: Tools) -> gr.Blocks:
                 offered = RECORDED_SAMPLES if read_settings().model == RECORDED else SAMPLES
                 samples = [gr.Button(text, size="sm", elem_classes="sample") for text in offered]
                 fresh = gr.Button("New conversation", size="md")
-                earlier = gr.Dropdown([], label="Conversations", filterable=False)
+                earlier = gr.Dropdown(
+                    [], label="Conversations", filterable=False, elem_id="conversations"
+                )
             with gr.Column(scale=4):
                 chat = gr.Chatbot(
                     elem_id="chat",
