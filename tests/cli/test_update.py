@@ -1,13 +1,12 @@
 """`workshop update`, in an installed course and in a clone whose upstream is a folder."""
 
-import io
 import subprocess
-import tarfile
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 from support.processes import workshop
+from support.released import unpack_release
 
 from workshop import WorkshopError
 from workshop.exercises.carry_over import carry_over
@@ -15,7 +14,7 @@ from workshop.exercises.catalogue import exercises
 from workshop.exercises.generate import cell_id, notebook_bytes
 from workshop.exercises.restore import write_files
 from workshop.exercises.update import MANIFEST, copy_work, manifest, update_clone, update_installed
-from workshop.paths import COURSE_VARIABLE, SOLUTIONS
+from workshop.paths import COURSE_VARIABLE
 
 CORE = "modules/01_agent_loop/core_agent_loop.ipynb"
 SERVER = "modules/05_mcp/text_server.py"
@@ -168,9 +167,8 @@ def test_helpers_above_an_answer_come_with_it(tmp_path, fresh):
 
 @pytest.mark.parametrize(("tree", "answers"), [("solutions", 40), ("modules", 0)])
 def test_a_folder_from_the_first_release(tmp_path, fresh, tree, answers):
-    archive = git(SOLUTIONS.parent, "archive", "--prefix=modules/", f"f469ff9:{tree}")
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(old := tmp_path / "old", filter="data")
+    old = tmp_path / "old"
+    unpack_release(old / "modules", tree)
     write_files(new := tmp_path / "new", fresh)
     for report in copy_work(old, new, fresh, print), update_installed(old, fresh, print):
         assert (len(report.kept), report.dropped) == (answers, [])

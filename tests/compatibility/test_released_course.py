@@ -1,21 +1,15 @@
 """A learner's files from f469ff9, solved and unsolved, still run and check."""
 
-import io
-import subprocess
-import tarfile
-
 import pytest
 from support.processes import one_json_line, workshop
+from support.released import unpack_release
 
-from workshop.paths import COURSE_VARIABLE, SOLUTIONS
+from workshop.paths import COURSE_VARIABLE
 
 
 def check(tmp_path, monkeypatch, tree, *args):
     """Checks a course whose modules/ holds the released `tree`."""
-    command = ["git", "archive", "--prefix=modules/", f"f469ff9:{tree}"]
-    archive = subprocess.run(command, cwd=SOLUTIONS.parent, capture_output=True, check=True).stdout
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(tmp_path, filter="data")
+    unpack_release(tmp_path / "modules", tree)
     monkeypatch.setenv(COURSE_VARIABLE, str(tmp_path))
     rows = one_json_line(workshop("check", *args, "--json"))["exercises"]
     return {row["id"]: (row["status"], row["message"]) for row in rows}

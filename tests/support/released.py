@@ -3,18 +3,23 @@
 import io
 import subprocess
 import sysconfig
-import tarfile
 import venv
+import zipfile
 
 from workshop.paths import SOLUTIONS
 
 
+def unpack_release(folder, tree=""):
+    """Writes the release's files there, or only those in one of its folders."""
+    command = ["git", "archive", "--format=zip", f"f469ff9:{tree}"]
+    archive = subprocess.run(command, cwd=SOLUTIONS.parent, capture_output=True, check=True).stdout
+    with zipfile.ZipFile(io.BytesIO(archive)) as files:
+        files.extractall(folder)
+
+
 def released_python(folder):
     """Unpacks the release there, and gives a function that runs code on it."""
-    command = ["git", "archive", "f469ff9"]
-    archive = subprocess.run(command, cwd=SOLUTIONS.parent, capture_output=True, check=True).stdout
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder, filter="data")
+    unpack_release(folder)
     # An environment of its own, since PYTHONPATH would not reach the processes that it starts.
     builder = venv.EnvBuilder(symlinks=True)
     builder.create(folder / "venv")
