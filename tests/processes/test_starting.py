@@ -55,6 +55,21 @@ async def test_a_killed_fork_server_is_replaced_and_its_servers_go_on(tmp_path, 
     assert [httpx.get(server.url).status_code for server in (first, second)] == [200, 200]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the fork server")
+async def test_a_forked_script_begins_with_its_libraries_and_collects_garbage(
+    tmp_path, monkeypatch
+):
+    from workshop.processes import fork_server  # needs a package that only Linux installs
+
+    monkeypatch.setenv("WORKSHOP_FORK", "on")
+    report = "import gc, sys; print(gc.isenabled(), *sys.modules)"
+    (tmp_path / "server.py").write_text(report + ECHO)
+    collects, *imported = (await start(tmp_path / "server.py")).log().splitlines()[0].split()
+    assert collects == "True"
+    # The fork server ignores a failed import, so only this notices a module that was renamed.
+    assert set(fork_server.LIBRARIES) <= set(imported)
+
+
 async def test_a_full_disk_is_named(monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
     with pytest.raises(WorkshopError, match="disk that holds .* is full"):

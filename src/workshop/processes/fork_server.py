@@ -21,16 +21,22 @@ LIBRARIES = [
     "langchain_mcp_adapters.client",
     "workshop.a2a.server",
     "workshop.models.factory",
+    # The libraries above import these only on first use, which would be once in every copy.
+    "openai.resources.chat",
+    "opentelemetry.sdk.trace.export",
+    "uvicorn.protocols.http.auto",
 ]
 
 
 def main() -> None:
     child.collect_garbage_less_often()
+    gc.disable()  # what the imports make is kept, so looking through it for garbage is wasted
     for library in LIBRARIES:
         with contextlib.suppress(Exception):  # a script that needs it will report the error itself
             import_module(library)
     setproctitle("workshop fork server")  # the first call must precede any change to os.environ
     gc.freeze()  # so that the copies go on sharing this memory
+    gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the system clears away copies that end
     # The input ends when the process that started this one does.
     while line := sys.stdin.readline():
