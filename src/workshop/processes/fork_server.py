@@ -21,7 +21,7 @@ LIBRARIES = [
     "langchain_mcp_adapters.client",
     "workshop.a2a.server",
     "workshop.models.factory",
-    # The libraries above import these only on first use, which would be once in every copy.
+    # The modules above import these on first use, so every copy would otherwise do it again.
     "openai.resources.chat",
     "opentelemetry.sdk.trace.export",
     "uvicorn.protocols.http.auto",
@@ -29,14 +29,14 @@ LIBRARIES = [
 
 
 def main() -> None:
-    child.collect_garbage_less_often()
-    gc.disable()  # what the imports make is kept, so looking through it for garbage is wasted
+    gc.disable()  # imports make little garbage, so looking for it would only slow them down
     for library in LIBRARIES:
         with contextlib.suppress(Exception):  # a script that needs it will report the error itself
             import_module(library)
     setproctitle("workshop fork server")  # the first call must precede any change to os.environ
     gc.freeze()  # so that the copies go on sharing this memory
     gc.enable()
+    child.collect_garbage_less_often()  # the copies inherit this, for their own imports
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the system clears away copies that end
     # The input ends when the process that started this one does.
     while line := sys.stdin.readline():
