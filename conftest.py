@@ -8,7 +8,6 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support.forked_kernel import fork_kernels
 
 from workshop.exercises.execute import isolated_settings
 from workshop.mcp.session import release_all
@@ -27,21 +26,13 @@ collect_ignore_glob = ["capstones/*/lesson"]
 _scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
 
-def pytest_addoption(parser):
-    parser.addoption(
-        "--no-fork", action="store_true", help="start processes as macOS and Windows do"
-    )
-
-
-def pytest_configure(config):
+def pytest_configure():
     for name in list(os.environ):
         if name.startswith(SETTINGS) or name.endswith(("_API_KEY", "_TOKEN")):
             del os.environ[name]
     # A shell's background job ignores Ctrl+C, and the programs that tests start would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     collect_garbage_less_often()
-    if config.getoption("--no-fork"):
-        os.environ["WORKSHOP_FORK"] = "off"
     os.environ["OTEL_INSTRUMENTATION_A2A_SDK_ENABLED"] = "false"
     os.environ["OLLAMA_HOST"] = "http://"  # no address, so that doctor asks nobody
     # An empty course folder has no .env to find.
@@ -69,10 +60,8 @@ def pytest_collection_modifyitems(items):
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
     """A new home for each test, set before nbval starts a notebook's kernel."""
-    is_notebook = item.path.suffix == ".ipynb"
-    if not is_notebook or item.cell_num == 0:
+    if item.path.suffix != ".ipynb" or item.cell_num == 0:
         os.environ.update(isolated_settings(Path(tempfile.mkdtemp(dir=_scratch.name))))
-        fork_kernels(is_notebook)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -13,4 +13,4 @@ jobs:
   linux:
     uses: ./.github/workflows/stages.yml
     with:
-      stages: '["repeats", "no_fork", "python313", "wheels", "downloads", "hosting", "services", "neo4j", "real_model"]'
+      stages: '["repeats", "python313", "wheels", "downloads", "hosting", "services", "neo4j", "real_model"]'

@@ -1,15 +1,13 @@
 import os
 import shutil
-import sys
 from types import SimpleNamespace
 
 import httpx
-import psutil
 import pytest
-from support.processes import all_end, one_json_line, workshop
+from support.processes import one_json_line, workshop
 
 from workshop import WorkshopError, script, start
-from workshop.processes import deadline, forked
+from workshop.processes import deadline, spawn
 from workshop.processes.deadline import Deadline
 
 pytestmark = pytest.mark.processes
@@ -28,11 +26,9 @@ def echo_in(folder):
     return folder / "server.py"
 
 
-@pytest.mark.parametrize("fork", ["on", "off"])
 async def test_scripts_of_one_name_run_side_by_side_with_what_they_were_given(
-    tmp_path, monkeypatch, fork
+    tmp_path, monkeypatch
 ):
-    monkeypatch.setenv("WORKSHOP_FORK", fork)
     first = await start(echo_in(tmp_path / "a"), "café", env={"GIVEN": "1"})
     monkeypatch.chdir(tmp_path)
     second = await start(echo_in(tmp_path / "b"))
@@ -43,31 +39,10 @@ async def test_scripts_of_one_name_run_side_by_side_with_what_they_were_given(
     assert (first.running, second.running, again.url) == (False, True, first.url)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the fork server")
-async def test_a_killed_fork_server_is_replaced_and_its_servers_go_on(tmp_path, monkeypatch):
-    monkeypatch.setenv("WORKSHOP_FORK", "on")
-    first = await start(echo_in(tmp_path / "a"))
-    parent = psutil.Process(first.pid).parent()
-    assert parent.pid == forked._fork_server.pid
-    parent.kill()
-    assert all_end([parent])
-    second = await start(echo_in(tmp_path / "b"))
-    assert [httpx.get(server.url).status_code for server in (first, second)] == [200, 200]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the fork server")
-async def test_a_forked_script_begins_with_its_libraries_and_collects_garbage(
-    tmp_path, monkeypatch
-):
-    from workshop.processes import fork_server  # needs a package that only Linux installs
-
-    monkeypatch.setenv("WORKSHOP_FORK", "on")
-    report = "import gc, sys; print(gc.isenabled(), *sys.modules)"
-    (tmp_path / "server.py").write_text(report + ECHO)
-    collects, *imported = (await start(tmp_path / "server.py")).log().splitlines()[0].split()
-    assert collects == "True"
-    # The fork server ignores a failed import, so only this notices a module that was renamed.
-    assert set(fork_server.LIBRARIES) <= set(imported)
+async def test_a_script_that_stops_keeps_its_exit_status(tmp_path):
+    (tmp_path / "server.py").write_text("raise SystemExit(7)")
+    server = spawn(tmp_path / "server.py")
+    assert server.process.wait() == 7
 
 
 async def test_a_full_disk_is_named(monkeypatch):

@@ -26,7 +26,7 @@ MAX_PROCESSES = 100
 
 _CHECK = [sys.executable, "-P", "-c", "from workshop.cli.main import main; main()", "check"]
 # What Python needs in order to start. The instructor's keys and settings are not among them.
-_INHERITED = {"PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONPATH", "WORKSHOP_FORK"}
+_INHERITED = {"PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONPATH"}
 _INHERITED |= {"SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "USERNAME"}
 
 
@@ -141,7 +141,7 @@ def _course_in(hand_in: Path) -> Path:
 
 
 def _memory(process: psutil.Process) -> int:
-    """Forked servers share most of their pages, which must not count once for each of them."""
+    """Only its own pages. Those of shared libraries must not count once for each process."""
     with suppress(psutil.Error):
         return int(process.memory_full_info().uss)
     return 0

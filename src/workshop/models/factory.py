@@ -17,7 +17,6 @@ from workshop.models.providers import ModelConfig
 from workshop.models.recording import replay_responder, shipped_model, shipped_responder
 from workshop.models.scripted_replies import SCRIPTED, ScriptedReplies, scripted_responder
 from workshop.models.transport import Responder, in_process_transport
-from workshop.moved import renamed_in
 from workshop.settings import PRACTICE, RECORDED, REPLAY, Settings, read_settings
 
 RERECORD_VARIABLE = "WORKSHOP_RERECORD"
@@ -90,6 +89,3 @@ def in_process_model(name: str, respond: Responder) -> BaseChatModel:
         stream_usage=True,
         max_retries=0,
     )
-
-
-__getattr__ = renamed_in(__name__)

@@ -10,7 +10,6 @@ from typing import Any
 
 from workshop.errors import WorkshopError, describe
 from workshop.models.providers import TIMEOUT_SECONDS, ModelConfig
-from workshop.moved import renamed_in
 
 CHOOSE_A_TOOL_MODEL = "Set WORKSHOP_MODEL in .env to a model that is trained for tool calls."
 
@@ -172,6 +171,3 @@ def _retry_after(error: Exception) -> float | None:
     if delay := re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", str(_error_body(error))):
         return float(delay[1]) + 1
     return None
-
-
-__getattr__ = renamed_in(__name__)

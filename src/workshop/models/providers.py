@@ -13,7 +13,6 @@ from langchain_core.language_models import BaseChatModel
 
 from workshop import patches
 from workshop.errors import WorkshopError
-from workshop.moved import renamed_in
 from workshop.settings import Settings
 
 TIMEOUT_SECONDS = 300
@@ -183,6 +182,3 @@ def _azure_options(config: ModelConfig, settings: Settings) -> dict[str, Any]:
         return {"base_url": f"{endpoint}/openai/v1/", "use_responses_api": True}
     options = {"azure_endpoint": endpoint, "azure_deployment": config.name, "api_version": version}
     return {**options, "use_responses_api": version >= "2025-03-01"}
-
-
-__getattr__ = renamed_in(__name__)

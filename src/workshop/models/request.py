@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from workshop.models.reply import Call
-from workshop.moved import renamed_in
 
 Json = dict[str, Any]
 
@@ -86,6 +85,3 @@ def _require_answers(waiting: list[str]) -> None:
             "Each tool call needs its own tool message before the conversation goes on. "
             "If a run was interrupted or is waiting for approval, resume it or use a new thread_id."
         )
-
-
-__getattr__ = renamed_in(__name__)

@@ -9,7 +9,6 @@ import httpx2
 
 from workshop.models.reply import Reply
 from workshop.models.request import BadRequest, Json, validate
-from workshop.moved import renamed_in
 
 Responder = Callable[[Json], tuple[str, Reply]]
 """Takes a request's body, and gives the name of whatever answered it with the reply."""
@@ -80,6 +79,3 @@ def _usage(request: Json, message: Json) -> Json:
     sent = len(json.dumps([request["messages"], request.get("tools", [])])) // 4
     written = len(json.dumps(message)) // 4
     return {"prompt_tokens": sent, "completion_tokens": written, "total_tokens": sent + written}
-
-
-__getattr__ = renamed_in(__name__)

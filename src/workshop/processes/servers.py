@@ -5,7 +5,7 @@ import atexit
 import os
 import re
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from workshop.errors import WorkshopError
 from workshop.notices import notice
-from workshop.processes import forked, launch
+from workshop.processes import launch
 from workshop.processes.child import kill_tree
 from workshop.processes.deadline import Deadline
 
@@ -28,7 +28,7 @@ class Server:
     """A script that serves HTTP on loopback."""
 
     name: str
-    process: subprocess.Popen[bytes] | forked.ForkedProcess
+    process: subprocess.Popen[bytes]
     log_file: Path
     respawn: Callable[[], "Server"]
     url: str = ""
@@ -94,26 +94,18 @@ def spawn(
     url = earlier.url if earlier else ""
     log = launch.new_log(name or Path(script).name)
     variables = launch.environment({**(env or {}), PORT_VARIABLE: str(urlsplit(url).port or 0)})
-    process = _launch(path, args, variables, log)
-    respawn = partial(spawn, path, *args, name=name, env=env)
-    _servers[key] = Server(Path(script).name, process, log, respawn, url)
-    return _servers[key]
-
-
-def _launch(
-    script: str, args: Sequence[str], env: dict[str, str], log: Path
-) -> subprocess.Popen[bytes] | forked.ForkedProcess:
-    if forked.is_available():
-        return forked.ForkedProcess([script, *args], env, log)
     with log.open("ab") as output:
-        return subprocess.Popen(
-            launch.command(script, args),
+        process = subprocess.Popen(
+            launch.command(path, args),
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
-            env=env,
+            env=variables,
             **launch.OWN_GROUP,
         )
+    respawn = partial(spawn, path, *args, name=name, env=env)
+    _servers[key] = Server(Path(script).name, process, log, respawn, url)
+    return _servers[key]
 
 
 async def start(

@@ -13,7 +13,6 @@ from company_scout.config import Prices
 from company_scout.facts import Usage
 from company_scout.replies import Reply, read_reply
 from workshop.errors import WorkshopError, describe
-from workshop.moved import renamed_in
 from workshop.settings import PRACTICE, read_settings
 
 if TYPE_CHECKING:
@@ -71,6 +70,3 @@ def configured_llm(prices: Prices) -> Llm | None:
     if chosen.partition(":")[0] == "local":
         model = model.model_copy(update={"max_tokens": LOCAL_REPLY_TOKENS})
     return Llm(workshop.models.model_name(), model, prices)
-
-
-__getattr__ = renamed_in(__name__)

@@ -8,11 +8,8 @@ from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from local_analyst.paths import folder
 from workshop.app import open_database
-from workshop.moved import renamed_in
 
 FORMAT = 1
-
-__getattr__ = renamed_in(__name__)
 
 
 def database_file() -> Path:

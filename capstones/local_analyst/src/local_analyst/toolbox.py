@@ -11,7 +11,6 @@ from langchain_mcp_adapters.tools import load_mcp_tools
 from local_analyst.paths import PACKAGE
 from workshop import hold, stdio
 from workshop.app import web_search
-from workshop.moved import renamed_in
 from workshop.settings import read_settings
 
 Tools = dict[str, BaseTool]
@@ -49,6 +48,3 @@ def tool_schemas(tools: Tools) -> list[dict[str, Any]]:
             "required": [name for name in schema.get("required", []) if name not in FILES],
         }
     return described
-
-
-__getattr__ = renamed_in(__name__)

@@ -8,7 +8,6 @@ from knowledge_assistant.passages import Kind, Passage
 from knowledge_assistant.search.embeddings import Embed
 from knowledge_assistant.search.index import Index
 from knowledge_assistant.search.words import stems
-from workshop.moved import renamed_in
 
 T = TypeVar("T", bound=Hashable)
 
@@ -54,6 +53,3 @@ def relevant(query: str, passages: Sequence[Passage], embed: Embed | None) -> li
         for passage, similarity in zip(passages, similarities(query, passages, embed), strict=True)
     }
     return sorted((p for p in scores if scores[p][0]), key=lambda p: scores[p], reverse=True)
-
-
-__getattr__ = renamed_in(__name__)
