@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from workshop.exercises.execute import isolated_settings
+from workshop.exercises.isolation import isolated_settings
 from workshop.mcp.session import release_all
 from workshop.paths import COURSE_VARIABLE
 from workshop.processes.child import collect_garbage_less_often

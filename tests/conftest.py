@@ -1,7 +1,7 @@
 import pytest
 
-from workshop.exercises.generate import learner_files
-from workshop.exercises.restore import restore
+from workshop.course.generate import learner_files
+from workshop.course.restore import restore
 from workshop.paths import COURSE_VARIABLE
 
 

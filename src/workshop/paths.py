@@ -15,6 +15,8 @@ CAPSTONES = SOLUTIONS.parent / "capstones"
 PROJECT_TEMPLATE = SOLUTIONS.parent / "template"
 """What `workshop new` puts around the support desk's package."""
 ENV_EXAMPLE = _PACKAGE / "env.example" if INSTALLED else SOLUTIONS.parent / ".env.example"
+CHECKS_FOLDER = "checks"
+"""Beside a lesson: its checks, their sample answers and its recordings. Learners get no copy."""
 
 # How a process tells its children which course folder, and which learner's scripts, to use.
 COURSE_VARIABLE = "WORKSHOP_COURSE"
@@ -28,6 +30,11 @@ def module_names() -> list[str]:
 
 def capstone_names() -> list[str]:
     return sorted(folder.parent.name for folder in CAPSTONES.glob("*/solution"))
+
+
+def is_checks(name: Path) -> bool:
+    """Whether a path from `solutions/` is in a lesson's `checks/`, or is its `checks.py`."""
+    return any(part in (CHECKS_FOLDER, f"{CHECKS_FOLDER}.py") for part in name.parts[:2])
 
 
 def course_folder() -> Path:

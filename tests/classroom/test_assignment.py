@@ -75,7 +75,7 @@ def test_learners_get_no_solution_to_it(fresh_files):
         "Hint 1: a nudge",
         "Hint 2: the approach",
     ]
-    assert "assignment/checks.py" not in fresh_files
+    assert [name for name in fresh_files if "checks" in name] == []
 
 
 @pytest.mark.slow

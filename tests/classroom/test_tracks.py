@@ -9,8 +9,8 @@ from support.processes import one_json_line, workshop
 
 from workshop import WorkshopError
 from workshop.classroom.tracks import SHIPPED, current_track, read_track
-from workshop.exercises.generate import notebook_from
-from workshop.exercises.quiz import with_choices
+from workshop.course.generate import notebook_from
+from workshop.course.quiz import with_choices
 from workshop.paths import SOLUTIONS, module_names
 from workshop.publish.site import _slides
 

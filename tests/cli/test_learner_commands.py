@@ -9,10 +9,10 @@ from support.classroom import CORE, write_answer
 from support.processes import one_json_line, workshop
 
 from workshop import home
-from workshop.exercises import execute
+from workshop.course import execute
+from workshop.course.progress import check_notebook
+from workshop.course.update import MANIFEST, write_course
 from workshop.exercises.catalogue import exercises
-from workshop.exercises.progress import check_notebook
-from workshop.exercises.update import MANIFEST, write_course
 
 pytestmark = pytest.mark.processes
 

@@ -9,11 +9,11 @@ from support.processes import workshop
 from support.released import unpack_release
 
 from workshop import WorkshopError
-from workshop.exercises.carry_over import carry_over
+from workshop.course.carry_over import carry_over
+from workshop.course.generate import cell_id, notebook_bytes
+from workshop.course.restore import write_files
+from workshop.course.update import MANIFEST, copy_work, manifest, update_clone, update_installed
 from workshop.exercises.catalogue import exercises
-from workshop.exercises.generate import cell_id, notebook_bytes
-from workshop.exercises.restore import write_files
-from workshop.exercises.update import MANIFEST, copy_work, manifest, update_clone, update_installed
 from workshop.paths import COURSE_VARIABLE
 
 CORE = "modules/01_agent_loop/core_agent_loop.ipynb"

@@ -8,7 +8,7 @@ from support_desk.shop.team import SAMPLES
 from support_desk.testing import sample_desk
 from support_desk.web import reset
 from workshop import WorkshopError
-from workshop.exercises.checks.kit import WatchedModel
+from workshop.exercises.kit.checks import WatchedModel
 from workshop.system import desk_samples
 
 pytestmark = pytest.mark.slow

@@ -9,8 +9,8 @@ import typer
 from nbformat.v4 import new_code_cell, new_notebook
 
 from workshop.cli.main import app
+from workshop.course.execute import execute
 from workshop.exercises.catalogue import exercises
-from workshop.exercises.execute import execute
 from workshop.paths import SOLUTIONS
 from workshop.settings_advice import NAMES
 from workshop.system.evaluation_tasks import TASKS

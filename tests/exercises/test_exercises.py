@@ -6,13 +6,14 @@ from support.lessons import (
     assert_each_mistake_is_explained,
     assert_hints_and_mistakes,
     mistaken,
+    sample_answers,
 )
-from support.sound_answers import SOUND
-from support.wrong_answers import WRONG
 
 from workshop.exercises.catalogue import exercises, lessons
 from workshop.exercises.judge import judge
 from workshop.paths import SOLUTIONS
+
+WRONG, SOUND = sample_answers(lessons(), "WRONG"), sample_answers(lessons(), "SOUND")
 
 
 def learner_folder(course, lesson):
@@ -27,7 +28,7 @@ def test_every_exercise_has_hints_and_two_wrong_answers():
 @pytest.mark.mistakes
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.stem)
 def test_unsolved_it_runs_and_then_each_mistake_is_explained(course, lesson):
-    assert_each_mistake_is_explained(lesson, learner_folder(course, lesson), WRONG, SOUND)
+    assert_each_mistake_is_explained(lesson, learner_folder(course, lesson))
 
 
 @pytest.mark.mistakes

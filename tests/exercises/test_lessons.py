@@ -10,11 +10,11 @@ from importlib import import_module
 import nbformat
 import pytest
 
+from workshop.course.build import is_current, stale_files
+from workshop.course.generate import learner_files
 from workshop.exercises.blanks import blank
-from workshop.exercises.build import is_current, stale_files
 from workshop.exercises.catalogue import exercises, lessons
-from workshop.exercises.generate import learner_files
-from workshop.paths import SOLUTIONS, module_names
+from workshop.paths import SOLUTIONS, is_checks, module_names
 
 
 def all_code():
@@ -24,7 +24,8 @@ def all_code():
         ):
             yield lesson.name, cell
     for script in SOLUTIONS.glob("*/**/*.py"):
-        yield script.name, script.read_text("utf-8")
+        if not is_checks(script.relative_to(SOLUTIONS)):
+            yield script.name, script.read_text("utf-8")
 
 
 def step_limits(code):
@@ -75,8 +76,10 @@ def test_lessons_import_only_public_names():
                 assert {alias.name for alias in node.names} <= set(public), (name, node.module)
 
 
-def test_a_lessons_data_files_reach_the_learner(tmp_path):
-    (tmp_path / "01_data").mkdir()
+def test_a_lessons_data_files_reach_the_learner_and_its_checks_do_not(tmp_path):
+    (tmp_path / "01_data/checks").mkdir(parents=True)
+    for name in ("checks.py", "checks/core.py", "checks/core.jsonl"):
+        (tmp_path / "01_data" / name).touch()
     (tmp_path / "01_data/stock.csv").write_bytes(b"a,b\r\n")
     assert learner_files(tmp_path) == {"01_data/stock.csv": b"a,b\r\n"}
 

@@ -1,7 +1,7 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from workshop.exercises.execute import execute
+from workshop.course.execute import execute
 
 PREPARE = '''
 import asyncio, socket, workshop

@@ -18,7 +18,7 @@ from support.processes import eventually, free_port, running
 from support.provider import provider
 
 from workshop import call, load_script, scripted
-from workshop.exercises.checks.sample_tools import double
+from workshop.exercises.kit.sample_tools import double
 from workshop.paths import SOLUTIONS
 
 

@@ -5,13 +5,13 @@ import runpy
 import pytest
 from nbformat.v4 import new_code_cell
 
+from workshop.course.execute import errors_in, execute
+from workshop.course.generate import notebook_from
 from workshop.exercises.blanks import blank
 from workshop.exercises.catalogue import all_exercises
-from workshop.exercises.execute import errors_in, execute
-from workshop.exercises.generate import notebook_from
 from workshop.exercises.judge import hints_for
 from workshop.exercises.verdict import verdicts_in
-from workshop.paths import CAPSTONES
+from workshop.paths import CAPSTONES, CHECKS_FOLDER
 
 
 def mistaken(exercise, old, new):
@@ -23,6 +23,13 @@ def exercises_of(lesson):
     return [exercise for exercise in all_exercises().values() if exercise.lesson == lesson]
 
 
+def sample_answers(lessons, table):
+    """The `WRONG` or the `SOUND` answers in these lessons' folders, by exercise."""
+    folders = sorted({lesson.with_name(CHECKS_FOLDER) for lesson in lessons})
+    files = [file for folder in folders for file in sorted(folder.glob("*answers.py"))]
+    return {k: v for file in files for k, v in runpy.run_path(file).get(table, {}).items()}
+
+
 def assert_hints_and_mistakes(exercises, wrong):
     assert set(wrong) == {exercise.id for exercise in exercises}
     for exercise in exercises:
@@ -30,15 +37,19 @@ def assert_hints_and_mistakes(exercises, wrong):
         assert len({text for _, text in hints_for(exercise) if text}) == 3
 
 
-def assert_each_mistake_is_explained(lesson, folder, wrong, sound=None):
+def assert_each_mistake_is_explained(
+    lesson,
+    folder,
+):
     """Runs the lesson unsolved, then each mistake and each solution through its check."""
     notebook, own = notebook_from(lesson, blank), exercises_of(lesson)
+    wrong, sound = sample_answers([lesson], "WRONG"), sample_answers([lesson], "SOUND")
     expected = [(exercise.id, "todo", "") for exercise in own]
     for exercise in (exercise for exercise in own if not exercise.is_script):
         attempts = [
             (mistaken(exercise, *edit), "failed", said) for *edit, said in wrong[exercise.id]
         ]
-        for edit in (sound or {}).get(exercise.id, []):
+        for edit in sound.get(exercise.id, []):
             attempts.append((mistaken(exercise, *edit), "passed", ""))
         for code, status, said in [*attempts, (exercise.solution, "passed", "")]:
             # Checked twice: the second time must not mistake the reference for the attempt.
@@ -71,9 +82,9 @@ def capstone_lesson_tests(name):
     def test(how):
         if how == "twice":
             return assert_cells_run_twice(lesson, capstone / "lesson")
-        wrong = runpy.run_path(capstone / "tests/wrong_answers.py")["WRONG"]
+        wrong = sample_answers([lesson], "WRONG")
         assert len(wrong) >= 3
         assert_hints_and_mistakes(exercises_of(lesson), wrong)
-        assert_each_mistake_is_explained(lesson, capstone / "lesson", wrong)
+        assert_each_mistake_is_explained(lesson, capstone / "lesson")
 
     return test

@@ -2,7 +2,7 @@ import nbformat
 import pytest
 from support.postgres import postgres
 
-from workshop.exercises.execute import errors_in, execute
+from workshop.course.execute import errors_in, execute
 from workshop.paths import SOLUTIONS
 
 pytestmark = pytest.mark.postgres

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from support.processes import eventually, free_port, is_up, one_json_line, running, workshop
 
-from workshop.exercises.execute import errors_in, execute
+from workshop.course.execute import errors_in, execute
 from workshop.paths import SOLUTIONS
 
 pytestmark = [pytest.mark.llama, pytest.mark.xdist_group("llama")]

@@ -15,7 +15,7 @@ import psutil
 from workshop.classroom.summary import result_row
 from workshop.classroom.tracks import SETTING, Track
 from workshop.errors import WorkshopError, describe
-from workshop.exercises.execute import isolated_settings
+from workshop.exercises.isolation import isolated_settings
 from workshop.exercises.results import Result, read_progress
 from workshop.paths import COURSE_VARIABLE
 from workshop.processes.child import is_running, kill_tree

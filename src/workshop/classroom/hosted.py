@@ -5,10 +5,10 @@ from pathlib import Path, PurePosixPath
 
 import nbformat
 
+from workshop.course.generate import notebook_bytes
+from workshop.course.update import write_course
 from workshop.errors import WorkshopError
 from workshop.exercises.catalogue import find_module
-from workshop.exercises.generate import notebook_bytes
-from workshop.exercises.update import write_course
 from workshop.paths import COURSE_VARIABLE
 
 FOLDER = "agent-workshop"

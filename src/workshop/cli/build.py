@@ -21,10 +21,10 @@ def build(
     """For authors: build the solutions' and the learners' notebooks from their sources."""
     if INSTALLED:
         raise WorkshopError("`workshop build` is for authors, and needs a clone of the course.")
-    from workshop.exercises.build import build_lesson, is_current, stale_files
+    from workshop.course.build import build_lesson, is_current, stale_files
+    from workshop.course.generate import capstone_files, learner_files
+    from workshop.course.restore import differing, restore
     from workshop.exercises.catalogue import capstone_lessons, lessons
-    from workshop.exercises.generate import capstone_files, learner_files
-    from workshop.exercises.restore import differing, restore
 
     def shown(lesson: Path) -> str:
         return lesson.relative_to(SOLUTIONS.parent).with_suffix(".ipynb").as_posix()

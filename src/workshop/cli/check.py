@@ -22,9 +22,9 @@ def check(
 ) -> None:
     """Run your saved notebooks on the practice model, and show how far you are."""
     from workshop.classroom.tracks import current_track
+    from workshop.course.progress import check_notebook
     from workshop.exercises.capstones import require_capstone
     from workshop.exercises.catalogue import Exercise, all_exercises
-    from workshop.exercises.progress import check_notebook
     from workshop.exercises.reporting import record
     from workshop.exercises.verdict import MARKS, Verdict
 

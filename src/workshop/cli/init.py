@@ -16,9 +16,9 @@ def init(
 ) -> None:
     """Write a fresh course folder."""
     from workshop.classroom.hosted import with_setup_cells
-    from workshop.exercises.generate import learner_files
-    from workshop.exercises.restore import write_files
-    from workshop.exercises.update import write_course
+    from workshop.course.generate import learner_files
+    from workshop.course.restore import write_files
+    from workshop.course.update import write_course
 
     if (folder / "modules").exists():
         raise WorkshopError(f"{folder} already has a course. `workshop update` renews it.")

@@ -9,10 +9,10 @@ from workshop.paths import capstone_names, course_folder
 
 def reset(module: Annotated[str, typer.Argument(metavar="NN", callback=module_argument)]) -> None:
     """Back up your work on a module, then restore its exercises."""
+    from workshop.course.generate import capstone_files, learner_files
+    from workshop.course.restore import how_to_open, restore
     from workshop.exercises.catalogue import all_exercises
-    from workshop.exercises.generate import capstone_files, learner_files
     from workshop.exercises.reporting import record
-    from workshop.exercises.restore import how_to_open, restore
     from workshop.exercises.verdict import Verdict
 
     if module in capstone_names():

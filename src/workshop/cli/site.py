@@ -17,7 +17,7 @@ def site(
     if INSTALLED:
         raise WorkshopError("`workshop site` needs a clone of the course.")
     from workshop.classroom.tracks import current_track
-    from workshop.exercises.build import is_current
+    from workshop.course.build import is_current
     from workshop.exercises.catalogue import lessons
     from workshop.publish.site import build_site
 

@@ -16,9 +16,9 @@ Source = Annotated[
 def update(source: Source = None) -> None:
     """Take a new version of the course, and keep your work."""
     # All imported now, because updating a clone replaces the package's own files.
-    from workshop.exercises import update as updating
-    from workshop.exercises.generate import capstone_files, learner_files
-    from workshop.exercises.restore import how_to_open
+    from workshop.course import update as updating
+    from workshop.course.generate import capstone_files, learner_files
+    from workshop.course.restore import how_to_open
 
     folder, out = course_folder(), console()
     if not (folder / "modules").is_dir():

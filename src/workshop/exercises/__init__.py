@@ -1,4 +1,4 @@
-"""Generating, checking and resetting exercises. The names here are for writing checks."""
+"""What runs in a learner's kernel: checks, hints and results. The names here are for writing checks."""
 
 import lazy_loader
 

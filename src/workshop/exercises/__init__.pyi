@@ -1,7 +1,7 @@
-from .checks.kit import NotStarted as NotStarted
-from .checks.kit import WatchedModel as WatchedModel
-from .checks.kit import Wrong as Wrong
-from .checks.kit import checks as checks
-from .checks.kit import require as require
-from .checks.kit import require_equal as require_equal
-from .checks.kit import require_type as require_type
+from .kit.checks import NotStarted as NotStarted
+from .kit.checks import WatchedModel as WatchedModel
+from .kit.checks import Wrong as Wrong
+from .kit.checks import checks as checks
+from .kit.checks import require as require
+from .kit.checks import require_equal as require_equal
+from .kit.checks import require_type as require_type

@@ -11,7 +11,6 @@ from workshop.errors import WorkshopError
 from workshop.exercises.blanks import BEGIN
 from workshop.paths import CAPSTONES, SOLUTIONS, capstone_names, module_names
 
-CHECKS_FILE = "checks.py"
 ASSIGNMENT = SOLUTIONS / "assignment" / "final_assignment.md"
 
 _CELL_OR_HEADING = re.compile(r"^```python[^\n]*\n(.*?)\n```$|^#+ ([^\n]+)", re.M | re.S)
@@ -59,12 +58,6 @@ class Exercise:
     @property
     def is_script(self) -> bool:
         return self.id.endswith(".py")
-
-    @property
-    def check_files(self) -> list[Path]:
-        """Where its check may be: in the package, or in `checks.py` beside the lesson."""
-        built_in = sorted(Path(__file__).with_name("checks").glob(f"*_{self.number}*.py"))
-        return [path for path in (*built_in, self.lesson.with_name(CHECKS_FILE)) if path.is_file()]
 
     @property
     def tree(self) -> str:

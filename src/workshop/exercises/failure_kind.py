@@ -16,7 +16,14 @@ from workshop.exercises.catalogue import Exercise
 MAX_LENGTH = 400
 
 _HERE = Path(__file__).parent
-_SHARED = ["judge", "progress", "time_limit", "checks/kit", "checks/probes", "checks/step_limit"]
+_SHARED = [
+    "judge",
+    "../course/progress",
+    "time_limit",
+    "kit/checks",
+    "kit/probes",
+    "kit/step_limit",
+]
 _ERRORS = "|".join(name for name in dir(builtins) if name.endswith("Error"))
 _CRASH = re.compile(rf"\b({_ERRORS})(?::|$)", re.M)
 
@@ -28,9 +35,17 @@ def failure_kind(exercise: Exercise, message: str) -> str:
         return f"Raises {crash[1]}"
     line = re.split(r"\n|; got |(?<=[.:?]) Expected ", message)[0][: 4 * MAX_LENGTH]
     known = [False] * len(line)
-    for source in [*exercise.check_files, *(_HERE / f"{name}.py" for name in _SHARED)]:
+    for source in [
+        *exercise.lesson.parent.glob("checks.py"),
+        *exercise.lesson.parent.glob("checks/*.py"),
+        *(_HERE / f"{name}.py" for name in _SHARED),
+    ]:
         for phrase in _phrases(source):
-            for found in re.finditer(re.escape(phrase), line) if phrase in line else ():
+            for found in (
+                re.finditer(re.escape(phrase), line)
+                if phrase in line and "answers" not in source.stem
+                else ()
+            ):
                 known[found.start() : found.end()] = [True] * len(phrase)
     parts = []
     for keep, run in groupby(zip(known, line, strict=True), lambda pair: pair[0]):

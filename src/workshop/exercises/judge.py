@@ -5,37 +5,17 @@ import inspect
 import io
 import linecache
 import traceback
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from workshop.errors import WorkshopError, describe, root_cause
+from workshop.errors import describe, root_cause
 from workshop.exercises.blanks import answers, blank, is_released_blank
-from workshop.exercises.capstones import require_capstone
-from workshop.exercises.catalogue import CHECKS_FILE, Exercise
-from workshop.exercises.checks.common_errors import COMMON_ERRORS
-from workshop.exercises.checks.kit import CHECKS, Check, NotStarted, Wrong
+from workshop.exercises.catalogue import Exercise
+from workshop.exercises.check_files import check_for
+from workshop.exercises.common_errors import COMMON_ERRORS
+from workshop.exercises.kit.checks import NotStarted, Wrong
 from workshop.exercises.time_limit import TooSlow, run_limited
 from workshop.exercises.verdict import Verdict
-from workshop.processes.loading import load_script
-
-
-def check_for(exercise: Exercise) -> Check:
-    if exercise.in_capstone:
-        require_capstone(exercise.module)
-    for file in exercise.check_files:
-        if exercise.current_id in CHECKS:
-            break
-        if file.name == CHECKS_FILE:
-            load_script(file)
-        else:
-            import_module(f"workshop.exercises.checks.{file.stem}")
-    if exercise.current_id not in CHECKS:
-        where = exercise.lesson.with_name(CHECKS_FILE)
-        raise WorkshopError(
-            f'{exercise.id} has no check. Write @checks("{exercise.id}", …) in {where}.'
-        )
-    return CHECKS[exercise.current_id]
 
 
 def hints_for(exercise: Exercise) -> list[tuple[str, str]]:

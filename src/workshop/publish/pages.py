@@ -6,8 +6,8 @@ from textwrap import indent
 
 import nbformat
 
+from workshop.course.generate import notebook_from
 from workshop.exercises.blanks import BEGIN, blank, without_markers
-from workshop.exercises.generate import notebook_from
 from workshop.exercises.verdict import METADATA_KEY, PROGRESS_KEY
 from workshop.publish.outputs import fenced, output_markdown
 

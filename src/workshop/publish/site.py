@@ -10,16 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from workshop.classroom.tracks import Track, whole_course
+from workshop.course.generate import SLIDE_MARK, learner_files
 from workshop.errors import WorkshopError
 from workshop.exercises.catalogue import (
     ASSIGNMENT,
-    CHECKS_FILE,
     capstone_lessons,
     lesson_title,
     lessons,
 )
-from workshop.exercises.generate import SLIDE_MARK, learner_files
-from workshop.paths import SOLUTIONS, module_names
+from workshop.paths import SOLUTIONS, is_checks, module_names
 from workshop.publish.capstone_pages import capstone_pages, page_name, readme_of
 from workshop.publish.pages import lesson_page, script_page
 from workshop.publish.slides import deck_page
@@ -75,7 +74,7 @@ def _write_sources(source: Path, track: Track) -> None:
     for path in lessons():
         files[_page(path)] = lesson_page(path).replace(".py)", ".py.md)")
     for path in SOLUTIONS.glob("*/**/*.py"):
-        if path.name != CHECKS_FILE:
+        if not is_checks(path.relative_to(SOLUTIONS)):
             files[f"{_page(path)}.md"] = script_page(path)
     files |= _slides(track)
     contents = {name: text.encode() for name, text in files.items()}

@@ -13,8 +13,8 @@ from pathlib import Path
 import nbformat
 from markdown_it import MarkdownIt
 
+from workshop.course.generate import SLIDE_MARK
 from workshop.exercises.blanks import BEGIN, without_markers
-from workshop.exercises.generate import SLIDE_MARK
 from workshop.publish.outputs import output_markdown
 
 _markdown = MarkdownIt("commonmark").enable("table")

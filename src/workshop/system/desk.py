@@ -6,9 +6,9 @@ from langchain_core.language_models import BaseChatModel
 
 import support_desk
 from workshop import patches
+from workshop.course.restore import write_files
 from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError
-from workshop.exercises.restore import write_files
 from workshop.models.factory import chat_model
 from workshop.paths import PROJECT_TEMPLATE
 

@@ -64,7 +64,7 @@ def _versions() -> str:
 async def _kernel() -> str:
     from nbformat.v4 import new_code_cell, new_notebook
 
-    from workshop.exercises.execute import execute
+    from workshop.course.execute import execute
 
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # as `workshop start` does
     notebook = new_notebook(cells=[new_code_cell("import sys; print(sys.prefix)")])
@@ -106,14 +106,14 @@ def _expect(got: str, wanted: str) -> str:
 
 
 async def _mcp_stdio() -> str:
-    from workshop.exercises.checks.probes import mcp_server, use_tool
+    from workshop.exercises.kit.probes import mcp_server, use_tool
 
     async with mcp_server(script("05_mcp/math_server.py")) as session:
         return _expect((await use_tool(session, "add", 2, 3))[0], "5")
 
 
 async def _mcp_http() -> str:
-    from workshop.exercises.checks.probes import http_server, use_tool
+    from workshop.exercises.kit.probes import http_server, use_tool
     from workshop.mcp.session import PersistentSession
 
     async with http_server(script("05_mcp/math_server.py"), "--port", "0") as server:
@@ -126,7 +126,7 @@ async def _mcp_http() -> str:
 
 async def _a2a() -> str:
     from workshop.a2a.client import connect
-    from workshop.exercises.checks.probes import http_server
+    from workshop.exercises.kit.probes import http_server
 
     async with http_server(script("06_a2a/math_agent.py")) as server:
         return _expect((await (await connect(server.url)).ask("What is 2 + 3?")).text, "5")

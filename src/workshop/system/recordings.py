@@ -9,10 +9,11 @@ from pathlib import Path
 
 import nbformat
 
+from workshop.course.execute import errors_in, execute
+from workshop.course.generate import solution_notebook
 from workshop.errors import WorkshopError
 from workshop.exercises.catalogue import lessons
-from workshop.exercises.execute import errors_in, execute, isolated_settings
-from workshop.exercises.generate import solution_notebook
+from workshop.exercises.isolation import isolated_settings
 from workshop.models.factory import RERECORD_VARIABLE
 from workshop.models.recording import MISSES_VARIABLE, SHIPPED
 from workshop.settings import RECORDED, home

@@ -1,0 +1,117 @@
+"""Checks and hints for the core lesson."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import httpx
+from a2a.client import ClientConfig, create_client
+from a2a.helpers import (
+    get_artifact_text,
+    new_task,
+    new_text_artifact,
+    new_text_message,
+)
+from a2a.types import Role, SendMessageRequest, StreamResponse, TaskState
+from a2a.utils.errors import A2AError
+
+from workshop.a2a.client import connect
+from workshop.exercises import Wrong, checks, require, require_equal
+from workshop.exercises.kit.probes import answered, http_server
+from workshop.exercises.kit.step_limit import require_step_limit_in_script
+from workshop.models.practice.words import concepts
+from workshop.processes.launch import log_tail
+
+WORKING, COMPLETED = TaskState.TASK_STATE_WORKING, TaskState.TASK_STATE_COMPLETED
+
+
+@checks(
+    nudge="The two cells above print everything that you need. Look at the state first.",
+    approach="If task.status.state is not TaskState.TASK_STATE_COMPLETED, return the error with "
+    "get_message_text(task.status.message). Otherwise join get_artifact_text of each artifact.",
+)
+def read_task(attempt: Callable[..., Any]) -> None:
+    error = "Error: No luck."
+    for state, texts, expected, situation in [
+        (COMPLETED, ["12"], "12", "A completed task's answer is in its artifacts."),
+        (COMPLETED, ["12", "13"], "12\n13", "A task can have several artifacts."),
+        (TaskState.TASK_STATE_FAILED, ["half"], error, "A failed task left an artifact."),
+        (TaskState.TASK_STATE_CANCELED, [], error, "Any state but completed is an error."),
+        (TaskState.TASK_STATE_INPUT_REQUIRED, [], error, "Any state but completed is an error."),
+    ]:
+        task = new_task("t", "c", state, [new_text_artifact("answer", text) for text in texts])
+        task.status.message.CopyFrom(new_text_message("No luck."))
+        got = attempt(task)
+        require(
+            "message_id" not in str(got), "status.message is a Message. Use get_message_text on it."
+        )
+        require_equal(got, expected, situation)
+
+
+@checks(
+    "executor.py",
+    nudge="Four lines, each with an await: start, run the agent, deliver, finish.",
+    approach="After start_work, keep the result of self.agent.ainvoke(...). Its answer is "
+    'result["messages"][-1].text. Wrap that in new_text_part for add_artifact, then complete.',
+)
+async def executor(script: Path) -> None:
+    async with (
+        http_server(script) as server,
+        httpx.AsyncClient(trust_env=False, timeout=30) as http,
+    ):
+        client = await create_client(server.url, ClientConfig(httpx_client=http))
+
+        async def send(text: str) -> list[StreamResponse]:
+            request = SendMessageRequest(message=new_text_message(text, role=Role.ROLE_USER))
+            return [event async for event in client.send_message(request)]
+
+        for question, expected in [("What is 19 * 3?", "57"), ("What is (8 - 2) / 4?", "1.5")]:
+            try:
+                events = await answered(send(question), "Your executor")
+            except A2AError as error:
+                line = re.findall(rf'{script.name}", line (\d+).*\n(.*)', server.log())
+                where = f"\nAt line {line[-1][0]}: {line[-1][1].strip()}" if line else ""
+                if "bad arg" in str(error):
+                    where += "\nnew_text_part takes a string: the message's .text."
+                raise Wrong(f"Your execute raised an error: {error}{where}") from None
+            states = [e.status_update.status.state for e in events if e.HasField("status_update")]
+            if TaskState.TASK_STATE_FAILED in states:
+                raise Wrong(f"The task failed. The server's log ends:\n{log_tail(server.log_file)}")
+            require(WORKING in states, "The task was never working. Await task.start_work() first.")
+            require(COMPLETED in states, "The task never ended. Await task.complete() last.")
+            texts = [
+                get_artifact_text(event.artifact_update.artifact)
+                for event in events
+                if event.HasField("artifact_update")
+            ]
+            require(texts, "The task has no artifact. Await task.add_artifact before you complete.")
+            require_equal(
+                texts,
+                [expected],
+                f"Asked {question!r}, deliver the text of the agent's last message.",
+            )
+
+
+@checks(
+    "text_agent.py",
+    nudge="math_agent.py has both parts. What must change is the name, the words and the server.",
+    approach='build_card returns agent_card(name="text", description=..., skills=[...]), with an '
+    "AgentSkill for reversing and one for counting words. build_agent is the math agent's, with "
+    'script("05_mcp/text_server.py").',
+)
+async def text_agent(script: Path) -> None:
+    async with http_server(script) as server:
+        remote = await connect(server.url)
+        require_equal(remote.card.name, "text", "Check the name on the card.")
+        require(remote.card.skills, "The card has no skills. Give it an AgentSkill for each job.")
+        described = concepts(remote.as_tool().description)
+        for word in ("reverse", "count"):
+            require(
+                concepts(word)[0] in described,
+                f"No description on the card says that it can {word}, so nobody would ask it to.",
+            )
+        for task, expected in [('Reverse "lamp".', "pmal"), ('Count the words in "a b c d".', "4")]:
+            answer = await answered(remote.ask(task), "The agent")
+            require_equal(answer.text, expected, f"Asked {task!r}. Has it the text server's tools?")
+    await require_step_limit_in_script(script)

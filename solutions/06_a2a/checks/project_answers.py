@@ -1,0 +1,15 @@
+"""Sample answers, as edits to the solution. docs/authoring.md describes the format."""
+
+WRONG = {
+    "report_outcome": [
+        ('result.get("__interrupt__")', "None", "a run that paused"),
+        ("reason(error)", '"Failed."', "give the reason"),
+        ("json.dumps(interrupts[0].value)", "str(interrupts[0].value)", "as JSON"),
+        ("except Exception", "except ValueError", "Catch it"),
+    ],
+    "task_input": [
+        ("if not is_reply", "if True", "a Command"),
+        ("if not is_reply", 'if not text.startswith("{")', "for a new task"),
+        ("resume_with(state.interrupts, [json.loads(text)])", '__import__("langgraph.types").types.Command(resume=json.loads(text))', "Two requests wait"),
+    ],
+}  # fmt: skip

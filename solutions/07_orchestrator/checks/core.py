@@ -1,0 +1,136 @@
+"""Checks and hints for the core lesson."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from a2a.types import AgentSkill
+from langchain.agents import create_agent
+from langchain_core.messages import HumanMessage
+from langchain_core.runnables import Runnable
+from langchain_core.tools import BaseTool, StructuredTool
+
+from workshop.a2a.answer import Answer
+from workshop.a2a.client import connect
+from workshop.a2a.server import agent_card
+from workshop.exercises import WatchedModel, checks, require, require_equal, require_type
+from workshop.exercises.kit.probes import answered, http_server
+from workshop.exercises.kit.sample_tools import double
+from workshop.exercises.kit.step_limit import require_step_limit, require_step_limit_in_script
+from workshop.models.calls import tool_uses
+from workshop.processes.loading import load_script
+
+_ABOUT_FAILURE = (
+    r"fail|error|missing|unavailable|unreachable|offline|broken|wrong|down\b|cannot|can't|could ?n|"
+    r"(not|n't) (answer|respond|reply|work)"
+)
+
+
+@checks(
+    nudge="Everything comes from remote.card: its description and its skills.",
+    approach="The name is given. Join the card's description and each "
+    "skill.description. Return StructuredTool.from_function(coroutine=delegate, name=..., "
+    "description=...).",
+)
+async def make_delegate(attempt: Callable[..., Any]) -> None:
+    async def ask(task: str) -> Answer:
+        return Answer("completed", f"did {task}")
+
+    abilities = ["Forecast rain.", "Name a cloud."]
+    skills = [AgentSkill(id=str(n), description=about) for n, about in enumerate(abilities)]
+    card = agent_card("sky", "Knows weather.", skills)
+    made = attempt(SimpleNamespace(card=card, tool_name="ask_sky_agent", ask=ask))
+    require_type(made, BaseTool, "a tool")
+    require_equal(made.name, "ask_sky_agent", 'For a card named "sky":')
+    for about in ["Knows weather", *abilities]:
+        require(
+            about.rstrip(".") in made.description,
+            f"The description lacks {about!r}. It needs the card's and every skill's, because the "
+            "orchestrator chooses by nothing else.",
+        )
+    result = await made.ainvoke({"task": "it"})
+    require(result == "did it", "delegate is async, so pass it as coroutine=, not as func=.")
+
+
+@checks(
+    "orchestrator.py",
+    nudge="The prompt is an f-string: the specialists' names, then a sentence for each row of "
+    "the table. The agent is module 01's create_agent.",
+    approach='Join the specialists\' names with ", ".join(...), and write your rules '
+    "under it. Then return create_agent(model, [*own_tools, *specialists], "
+    "system_prompt=delegation_prompt(specialists), middleware=[RepeatedCallGuard()])"
+    ".with_config(recursion_limit=40).",
+    seconds=30,
+)
+async def orchestrator(script: Path) -> None:
+    def delegate(task: str) -> str:
+        return task
+
+    def build(model: Any) -> Any:
+        return load_script(script).build_orchestrator(model, [double], team)
+
+    team = [
+        StructuredTool.from_function(delegate, name=f"ask_{name}_agent", description=about)
+        for name, about in [("sky", "Forecast rain."), ("map", "Plan a route.")]
+    ]
+    watched = WatchedModel(["Done."])
+    require_type(agent := build(watched.model), Runnable, "the agent")
+    await agent.ainvoke({"messages": [("user", "Go.")]})
+    require(watched.requests, "Use the model that build_orchestrator is given.")
+    offered = sorted(tool["function"]["name"] for tool in watched.requests[0].get("tools", []))
+    require_equal(
+        offered, ["ask_map_agent", "ask_sky_agent", "double"], "Offer both lists of tools."
+    )
+    prompt = "\n".join(watched.sent("system"))
+    require(prompt, "The model got no system prompt. Return it, and pass it as system_prompt=.")
+    require(
+        all(tool.name in prompt for tool in team),
+        "The check's team is ask_sky_agent and ask_map_agent, and your prompt does not name both. "
+        "Build the list from `specialists`.",
+    )
+    require(
+        re.search(_ABOUT_FAILURE, prompt, re.I),
+        'Say what to do when a specialist fails. (The check looks for a word such as "fails", '
+        '"error" or "missing".)',
+    )
+    turns = await require_step_limit(build, "Add .with_config(recursion_limit=40).")
+    require(
+        turns >= 5,
+        f"The agent stopped after {turns} turns of the model, which is too few for "
+        "a task of four steps. Try recursion_limit=40.",
+    )
+
+
+@checks(
+    "my_specialist.py",
+    nudge="Copy math_agent.py's card and last two lines. In place of its MCP client, write one @tool.",
+    approach="Write the tool with a docstring. Make agent_card(name, description, [AgentSkill(id=, "
+    "name=, description=, tags=, examples=)]). Write build_agent, which returns "
+    "create_agent(chat_model(), [your_tool]).with_config(recursion_limit=10). Pass the card and "
+    "build_agent, without calling it, to serve_agent.",
+)
+async def my_specialist(script: Path) -> None:
+    async with http_server(script) as server:
+        remote = await connect(server.url)
+        tool = remote.as_tool()
+        taken = tool.name in ("ask_math_agent", "ask_text_agent")
+        require(not taken, "The team already has an agent of that name. Give yours its own.")
+        examples = [example for skill in remote.card.skills for example in skill.examples]
+        require(examples, 'Give a skill an example of a request: examples=["..."].')
+        answer = await answered(remote.ask(examples[0]), "Your agent")
+        require(
+            answer.state == "completed" and answer.calls,
+            f"Asked {examples[0]!r}, your agent used no tool, or did not complete its task. Does the tool's "
+            f"docstring have the example's words in it? The agent said: {answer.text}",
+        )
+        require("I could not" not in answer.text, f"Your agent did not finish: {answer.text}")
+        lead = create_agent(WatchedModel().model, [tool]).with_config(recursion_limit=10)
+        run = await lead.ainvoke({"messages": [HumanMessage(examples[0])]})
+        require(
+            tool_uses(run["messages"], "lead"),
+            f"An orchestrator read your card and did not send it {examples[0]!r}. Use the "
+            "example's own words in the skill's description.",
+        )
+    await require_step_limit_in_script(script)

@@ -1,0 +1,111 @@
+"""Checks and hints for the further lessons."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from types import SimpleNamespace
+from typing import Any
+
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+
+from workshop.a2a.answer import Answer
+from workshop.errors import WorkshopError
+from workshop.exercises import Wrong, checks, require, require_equal, require_type
+
+
+@checks(
+    nudge="Judge the two things separately. For the answer read only the last row; for the path, only "
+    "the calls.",
+    approach="The answer is right if it gives 96. The path is right if it is exactly add, then "
+    "multiply: no call missing, swapped or repeated.",
+)
+def my_verdicts(attempt: Callable[..., Any]) -> None:
+    verdicts = attempt()
+    require_type(verdicts, dict, "a dictionary")
+    require_equal(sorted(verdicts), list("ABCDE"), "Judge all five runs.")
+    for run, expected, question in [
+        ("A", (True, True), "Does it matter that the 96 stands in a sentence?"),
+        ("B", (True, False), "The number is right, but which tools did it call?"),
+        ("C", (False, False), "Did it respect the brackets?"),
+        ("D", (False, True), "Compare its last tool result with what it told the user."),
+        ("E", (True, False), "Count its calls."),
+    ]:
+        require(tuple(verdicts[run]) == expected, f"Look at run {run} again. {question}")
+
+
+def _run(question: str, turns: list[list[str]], result: str, answer: str) -> list[Any]:
+    messages: list[Any] = [HumanMessage(question)]
+    for names in turns:
+        calls = [{"name": name, "args": {}, "id": name} for name in names]
+        messages += [AIMessage("", tool_calls=calls)]
+        messages += [ToolMessage(result, tool_call_id=name) for name in names]
+    return [*messages, AIMessage(answer)]
+
+
+@checks(
+    nudge="Two independent tests. For the path, gather the names from every turn into one list.",
+    approach="The answer is right if expected is in words_in(messages[-1].text). For the path, loop "
+    'over the messages whose type is "ai" and over their tool_calls, collecting call["name"].',
+)
+def score_run(attempt: Callable[..., Any]) -> None:
+    in_order = [["x"], ["y"]]
+    for turns, answer, expected, situation in [
+        (in_order, "So, 12.", (True, True), "A right answer in a sentence, by the right path."),
+        (in_order, "120", (False, True), "12 was expected; a tool gave it, the answer is 120."),
+        ([["x", "y"]], "12", (True, True), "Both calls came in one turn."),
+        ([["y"], ["x"]], "12", (True, False), "The calls came in the wrong order."),
+        ([["x"]], "12", (True, False), "The last call is missing."),
+        ([], "12", (True, False), "No tool was called at all."),
+        ([["x"], ["x"], ["y"]], "12", (True, False), "One call was repeated."),
+    ]:
+        got = attempt(_run("Go.", turns, "12", answer), "12", ["x", "y"])
+        require_type(got, tuple | list, "a pair of booleans")
+        require_equal(tuple(got), expected, situation)
+
+
+@checks(
+    nudge="Two sets: the answer's numbers, and the numbers that there is evidence for. Subtract.",
+    approach='Collect numbers_in(message.text) for the messages whose type is "human" or "tool", '
+    "and take those away from numbers_in(messages[-1].text).",
+)
+def unsupported_numbers(attempt: Callable[..., Any]) -> None:
+    for guess, answer, expected, situation in [
+        ("", "It is 24.", {24}, "The tool said 42, the answer 24."),
+        ("", "21 gives 42.", set(), "The user supplied the 21."),
+        ("", "It is 4.", {4}, "4 is only a part of 42."),
+        ("I expect 43.", "It is 43.", {43}, "The model's own earlier words are no evidence."),
+    ]:
+        messages = _run("Double 21.", [["double"]], "42", answer)
+        messages[1].content = guess
+        got = attempt(messages)
+        require_type(got, set, "a set of numbers")
+        require_equal(got, expected, situation)
+
+
+@checks(
+    nudge="A loop with try and except in it. What should happen only after the loop?",
+    approach="For each remote, try to return await remote.ask(text, **ids), and go on to the next "
+    "on WorkshopError. After the loop, raise WorkshopError.",
+)
+async def ask_any(attempt: Callable[..., Any]) -> None:
+    asked: list[str] = []
+
+    def replica(name: str) -> SimpleNamespace:
+        async def ask(text: str, **ids: str) -> Answer:
+            asked.append(name)
+            require(text == "Go.", "Send each replica the text that you were given.")
+            require(ids == {"task_id": "t1"}, "The task's id was lost. Pass it on with **ids.")
+            if name == "dead":
+                raise WorkshopError("No answer.")
+            return Answer("completed", name)
+
+        return SimpleNamespace(ask=ask)
+
+    with Wrong.instead_of(
+        WorkshopError, "The first replica was dead and the second alive, but you gave up."
+    ):
+        answer = await attempt([replica(name) for name in ("dead", "b", "c")], "Go.", task_id="t1")
+    require_type(answer, Answer, "the Answer")
+    require_equal(asked, ["dead", "b"], "Stop at the first replica that answers. Those asked:")
+    with suppress(WorkshopError):
+        await attempt([replica("dead")], "Go.", task_id="t1")
+        raise Wrong("No replica answered, and no WorkshopError was raised.")

@@ -1,0 +1,30 @@
+"""Sample answers, as edits to the solution. docs/authoring.md describes the format."""
+
+WRONG = {
+    "relay": [
+        ("task(send)", "send", "a second remote task"),
+        ("send_once(json", "send(json", "sent again"),
+        ("while reply", "if reply", "asked less often"),
+    ],
+    "state_changes": [
+        ("before | after", "after", "A key is gone"),
+        ("before | after", "before", "A key is new"),
+    ],
+    "pass_hat_k": [
+        ("comb(sum(passes), k) / comb(len(passes), k)", "(sum(passes) / len(passes)) ** k", "k=2"),
+        ("sum(chances) / len(chances)", "min(chances)", "Expected 0.5"),
+    ],
+    "test_a_rejected_refund_is_not_paid": [
+        ('assert desk.db.run("SELECT * FROM refunds") == []', "assert desk", "Assert on the database"),
+        ('"order": 1002', '"order": 2002', "rejected nothing"),
+        ("staff=reject", "staff=approve", "fails on the real desk"),
+    ],
+    "with_trace": [
+        ("dict(headers)", "headers", "changed the given"),
+        ("dict(headers)", "{}", "must be kept"),
+    ],
+    "handle_traced": [
+        (", context=propagate.extract(headers)", "", "a new trace"),
+        ("        return work()", "        pass\n    return work()", "inside the span"),
+    ],
+}  # fmt: skip

@@ -1,0 +1,1 @@
+"""What acts on a course folder: building, checking, updating and resetting it."""

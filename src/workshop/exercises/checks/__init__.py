@@ -1,1 +1,0 @@
-"""One file of checks and hints for each module."""
