@@ -119,7 +119,8 @@ def test_generated_steps_in_any_order(seed):
         ("Can you reverse the word lamp?", "pmal"),
         ('Reverse "100"', "001"),
         ("Reverse “naïve 日本”", "本日 evïan"),
-        ("Count the words in the quick brown fox", "4"),
+        ("Reverse Lagos", "sogaL"),
+        ("Count the words in New York City", "3"),
         ('How many words are in "it is that"?', "3"),
         ("Count the words in this sentence: the cat sat", "3"),
         ("Count the words in the following text: the cat in the hat", "5"),
@@ -158,6 +159,17 @@ def test_wordings(task, expected):
         'Reverse "abc" twice',
         'Do not reverse "abc"',
         "Divide 10 into 50",
+        "Reverse my city, Lagos",
+        "Reverse the alphabet",
+        "Reverse hello twice",
+        "Count the words in my essay",
+        "What is 50% - 10?",
+        "Add 5% to 10",
+        'Save a note with "milk" unless it is there',
+        'Save a note with "milk". No, wait.',
+        'Did you save a note with "milk"?',
+        "Compute 2 * 3 and write a poem",
+        "My bell is broken",
         "(" * 900 + "1" + ")" * 900,
         "1+" * 1500 + "1",
         "x" * 5000,
@@ -231,14 +243,15 @@ def test_labelled_values_stay_in_one_step():
         """Calculate the slope of a ramp."""
         return rise_m / length_m
 
-    assert answer([slope], "Calculate the slope from rise 1 and base 4") == "0.25"
+    assert answer([slope], "Calculate the slope from rise 1 and length 4") == "0.25"
+    assert 'cannot read "angle"' in answer([slope], "Calculate the slope from rise 1 and angle 4")
 
 
 def test_an_absent_fact_is_null_where_the_schema_allows():
     class Order(BaseModel):
         count: int | None
 
-    assert chat_model().with_structured_output(Order).invoke("Some, please.") == Order(count=None)
+    assert chat_model().with_structured_output(Order).invoke("An order.") == Order(count=None)
 
 
 def test_a_vague_tool_is_missed_and_a_wrong_one_is_believed():
@@ -269,6 +282,12 @@ class Total(BaseModel):
 def test_structured_output(method):
     model = chat_model().with_structured_output(Total, method=method)
     assert model.invoke("The total is 31.") == Total(total=31)
+
+
+@pytest.mark.parametrize("text", ["The total is not 31.", "The total is 31%.", "Twice 31"])
+def test_structured_output_is_refused_for_unread_words(text):
+    with pytest.raises(Exception, match="I could not fill Total: I cannot read"):
+        chat_model().with_structured_output(Total).invoke(text)
 
 
 def test_an_agents_structured_answer_comes_from_its_tools():

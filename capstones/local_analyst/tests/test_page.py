@@ -127,9 +127,9 @@ def test_a_visit(saved, close_pairs):
             upload("Upload articles", saved("a,b\n1,2\n"))
             chat.get_by_text("has no column 'title'").wait_for()
 
-            page.locator("#question").get_by_role("textbox").fill(f"My motto is {markup}")
+            page.locator("#question").get_by_role("textbox").fill(f"My name is “{markup}”")
             page.keyboard.press("Enter")
-            chat.get_by_text("Noted: your motto").wait_for()
+            chat.get_by_text("Hello, ").wait_for()
             rendered = chat.locator(f"strong, a[href^='{elsewhere.root}/']")
             assert rendered.evaluate_all("found => found.map(e => e.parentNode.outerHTML)") == []
             assert chat.locator("img").count() == 4

@@ -10,7 +10,7 @@ from langchain_core.utils.json_schema import dereference_refs
 
 from workshop.models.practice import react
 from workshop.models.practice.arguments import fill
-from workshop.models.practice.plan import Outcome, Plan
+from workshop.models.practice.plan import ABOUT_ME, Plan
 from workshop.models.practice.steps import UnsupportedStep, whole
 from workshop.models.practice.tool_choice import Tool
 from workshop.models.reply import Call, Reply
@@ -18,7 +18,6 @@ from workshop.models.request import Json, content_of, texts_from, tool_results
 from workshop.settings import PRACTICE
 
 MAX_REQUEST_LENGTH = 4000
-ABOUT_ME = "(I am the practice model, not an LLM. For a real one, set WORKSHOP_MODEL in .env.)"
 
 
 def respond(request: Json) -> tuple[str, Reply]:
@@ -47,7 +46,7 @@ def respond(request: Json) -> tuple[str, Reply]:
         reply = _fill_form(form, question, plan, as_call=form in tools)
     else:
         opening = re.search(r'(?:start|begin) (?:every|each) answer with "(.+?)"', system, re.I)
-        reply = Reply((f"{opening[1]} " if opening else "") + _answer(plan.outcomes))
+        reply = Reply((f"{opening[1]} " if opening else "") + _answer(plan))
     return PRACTICE, react.as_text(reply) if in_text else reply
 
 
@@ -73,17 +72,18 @@ def _form(request: Json, tools: list[Tool]) -> Tool | None:
 
 def _fill_form(form: Tool, question: str, plan: Plan, as_call: bool) -> Reply:
     if plan.tools and any(outcome.problem for outcome in plan.outcomes):
-        return Reply(_answer(plan.outcomes), refused=not as_call)
+        return Reply(_answer(plan), refused=not as_call)
     results = " ".join(f"“{outcome.result}”" for outcome in plan.outcomes)
     try:
-        args = fill(form.schema, whole(results if plan.tools else question), frozenset())
+        step = whole(results if plan.tools else question.rstrip(".!"))
+        args = fill(form.schema, step, form.about)
     except UnsupportedStep as reason:
         return Reply(f"I could not fill {form.name}: {reason}. {ABOUT_ME}", refused=not as_call)
     return Reply(calls=(Call(form.name, args),)) if as_call else Reply(json.dumps(args))
 
 
-def _answer(outcomes: list[Outcome]) -> str:
-    if not outcomes:
+def _answer(plan: Plan) -> str:
+    if not (outcomes := plan.outcomes):
         return "I cannot answer an empty request. Say what you would like done."
     lines = []
     for outcome in outcomes:
@@ -93,6 +93,8 @@ def _answer(outcomes: list[Outcome]) -> str:
         else:
             result = outcome.result or "(nothing)"
             lines.append(f"{outcome.step} → {result}" if len(outcomes) > 1 else result)
+    if plan.refused_whole:
+        lines.append("So I did none of the request.")
     if any(outcome.unsupported for outcome in outcomes):
         lines.append(ABOUT_ME)
     return "\n".join(lines)

@@ -1,12 +1,14 @@
 """Filling a JSON schema from the values in a step."""
 
+import json
 import re
 from collections.abc import Set
 from typing import Any
 
 from workshop.models.practice.arithmetic import to_number
 from workshop.models.practice.steps import NUMBER, SLOT, Step, UnsupportedStep
-from workshop.models.practice.words import FILLER, LINKS, OPENERS, VAGUE, concept
+from workshop.models.practice.unread import require_all_read
+from workshop.models.practice.words import FILLER, LINKS, OPENERS, VAGUE, concept, concepts
 from workshop.models.request import Json
 
 _NUMBER = rf"(?<![\w.]){NUMBER}(?![\d@])"
@@ -23,8 +25,11 @@ def is_number(field: Json) -> bool:
     return options(field).get("type") in ("number", "integer")
 
 
-def fill(schema: Json, step: Step, known: Set[str], join: bool = False) -> Json:
-    """Arguments for `schema`. `known` are the words that name the action, not its input."""
+def fill(schema: Json, step: Step, description: str, saves: bool = False) -> Json:
+    """Arguments for `schema`, if the values and the description account for the whole step.
+
+    A tool that `saves` text also takes several values as one text.
+    """
     fields = {name: options(field) for name, field in schema.get("properties", {}).items()}
     required = schema.get("required", [])
     source = _ValueReader(step)
@@ -36,9 +41,11 @@ def fill(schema: Json, step: Step, known: Set[str], join: bool = False) -> Json:
     for name in sorted(fields, key=lambda name: (_is_text(fields[name]), name not in required)):
         if name in args:
             continue
-        value = source.next(name, fields[name])
+        # A spare number does not say what it is for: in "orders 7 and 8", 8 is not an amount.
+        needs_unit = name not in required and is_number(fields[name])
+        value = source.dollars(fields[name]) if needs_unit else source.next(name, fields[name])
         if value is None and name in required and _is_text(fields[name]):
-            value = source.rest(known, free_text=join)
+            value = source.unquoted(set(concepts(description)), saves)
         if value is not None:
             args[name] = value
         elif name in required and {"type": "null"} in fields[name].get("anyOf", []):
@@ -46,11 +53,22 @@ def fill(schema: Json, step: Step, known: Set[str], join: bool = False) -> Json:
         elif name in required:
             raise UnsupportedStep(f"I found no value for {name}")
     texts = [name for name in args if args[name] and _is_text(fields[name])]
-    while join and texts and (more := source.take(rf"({SLOT}|{_NUMBER})")) is not None:
+    more_text = rf"(?:,|\band)\s*({SLOT}|{_NUMBER})"
+    while saves and texts and (more := source.take(more_text)) is not None:
         args[texts[-1]] += f" and {more}"
     if (unused := source.take(rf"({SLOT}|{_NUMBER})")) is not None:
         raise UnsupportedStep(f"I found no place for {unused}")
+    require_all_read(source.text, f"{description} {json.dumps(schema, ensure_ascii=False)}")
     return {name: args[name] for name in fields if name in args}
+
+
+def require_readable(step: Step, description: str, unquoted_text: bool) -> None:
+    """The same test for a step that a specialist is given whole, where any value has a place."""
+    source = _ValueReader(step)
+    source.text, values = re.subn(rf"{_TEXT}|\$?{_NUMBER}(?: dollars?\b)?", " ", step.text)
+    if unquoted_text and not values:
+        source.unquoted(set(concepts(description)), saves=False)
+    require_all_read(source.text, description)
 
 
 def _is_text(field: Json) -> bool:
@@ -67,17 +85,25 @@ class _ValueReader:
         found = re.search(pattern, self.text, re.I)
         if not found:
             return None
-        self.text = self.text[: found.start()] + self.text[found.end() :]
+        self.text = f"{self.text[: found.start()]} {self.text[found.end() :]}"
         return self.step.value(found[1]) if re.fullmatch(SLOT, found[1]) else found[1]
 
-    def number(self, before: str = "", after: str = "") -> int | float | None:
+    def number(self, field: Json, before: str = "", after: str = "") -> int | float | None:
         slots = [
             slot
             for slot in re.findall(SLOT, self.text)
             if re.fullmatch(NUMBER, self.step.value(slot))
         ]
-        found = self.take(f"{before}({'|'.join([_NUMBER, *slots])}){after}")
+        # A whole-number field is usually an id or a count, so a sum of money is not for it.
+        whole = r"(?<![\w.$])-?\d+(?![\d@]|\.\d| dollars?\b)"
+        written = whole if field.get("type") == "integer" else _NUMBER
+        found = self.take(f"{before}({'|'.join([written, *slots])}){after}")
         return None if found is None else to_number(found)
+
+    def dollars(self, field: Json) -> int | float | None:
+        """A number that is marked as money. The mark stays, to be checked like any other word."""
+        value = self.number(field, before=r"(?<=\$)")
+        return self.number(field, after=r"(?= dollars?\b)") if value is None else value
 
     def named(self, name: str, field: Json) -> Any:
         """A value beside its field's name: `nights=3`, `3 nights` or `subject "Hello"`."""
@@ -87,8 +113,9 @@ class _ValueReader:
             label = rf"\b{re.escape(stem)}\b"
         before = label + (r"\s*[=:]\s*" if len(name) == 1 else r"\s*(?:[=:]|is|of)?\s*")
         if is_number(field):
-            value = self.number(after=rf"\s+{label}(?!\s*[=:\d])") if len(name) > 1 else None
-            return self.number(before=before) if value is None else value
+            after = rf"\s+{label}(?!\s*[=:#\d])"
+            value = self.number(field, after=after) if len(name) > 1 else None
+            return self.number(field, before=before) if value is None else value
         return self.take(f"{before}({_TEXT})") if _is_text(field) else None
 
     def next(self, name: str, field: Json) -> Any:
@@ -97,7 +124,8 @@ class _ValueReader:
             found = self.take(rf"\b({'|'.join(map(re.escape, choices))})\b")
             return choices[found.lower()] if found else None
         if is_number(field):
-            return self.number()
+            # In "2 rooms", 2 is how many, and not the value of `room`.
+            return self.number(field, after=rf"(?! {re.escape(name.partition('_')[0])}s\b)")
         if field.get("type") == "boolean":
             said = self.take(rf"\b((?:not |no |without )?{re.escape(name).replace('_', '[_ ]')})\b")
             return said and len(said) == len(name)
@@ -107,24 +135,30 @@ class _ValueReader:
             )
         return self.take(f"({_TEXT})") if _is_text(field) else None
 
-    def rest(self, known: Set[str], free_text: bool) -> str | None:
-        """Unquoted text: what follows the words that name the action."""
+    def unquoted(self, known: Set[str], saves: bool) -> str | None:
+        """Text without quotes, after the words that name the action, if its extent is certain.
+
+        That is one word, a capitalised name, or all that follows a colon or "saying".
+        """
+        introducer = r":|\bsaying\b|\bsays\b" + (r"|^\w+ that\b" if saves else "")
+        if found := re.search(rf"(?:{introducer})\s+(\S.*)", self.text, re.I):
+            self.text = self.text[: found.start(1)]
+            return found[1].strip()
         words, start, linked = self.text.split(), 0, False
-        for index, word in enumerate(word.lower().strip(":").removesuffix("'s") for word in words):
-            if start and (word in LINKS or words[index - 1].endswith(":")):
-                start, linked = index + (word in LINKS), True
+        for index, word in enumerate(word.lower().removesuffix("'s") for word in words):
+            if start and word in LINKS:
+                start, linked = index + 1, True
                 break
             if concept(word) in known | VAGUE:
                 start = index + 1
             elif word not in FILLER | OPENERS:
                 break
-        self.text = ""
-        if linked and (label := re.match(r"(?:this|the) [\w ]+: ", " ".join(words[start:]), re.I)):
-            start += len(label[0].split())
-        # In "the letters in X", X is the input, and the words before it were not understood.
-        if not linked and not free_text and {"in", "of"} & set(words[start + 1 :]):
-            return None
         # In a question, only "in", "of" and the like show that what follows is the input.
         if not start or words[0].lower() in ("how", "who", "why", "when", "what") and not linked:
             return None
-        return " ".join(words[start:]) or None
+        text = words[start:]
+        is_name = all(word[0].isupper() and not word.endswith(",") for word in text)
+        if not (len(text) == 1 or is_name) or FILLER & {word.lower() for word in text}:
+            raise UnsupportedStep(f'I cannot read "{" ".join(text)}" here. Put any text in quotes')
+        self.text = " ".join(words[:start])
+        return " ".join(text) or None

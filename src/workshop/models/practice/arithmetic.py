@@ -45,7 +45,8 @@ def parse(step: Step) -> ast.BinOp | None:
         if found := re.fullmatch(rf"(?:{words}) (.+?)(?: together)?", text):
             operands = re.split(r",? (?:and|by|to|with) |, ", found[1])
             text = f" {symbol} ".join(f"({operand})" for operand in operands)
-    if not re.fullmatch(r"[-+*/%().e\d\s]+", text):
+    is_percentage = re.search(r"\d%(?!\d)", text)  # "50% - 10" is not a remainder
+    if is_percentage or not re.fullmatch(r"[-+*/%().e\d\s]+", text):
         return None
     try:
         tree = ast.parse(text.strip(), mode="eval").body

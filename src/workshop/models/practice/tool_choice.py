@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from workshop.models.practice.arguments import fill, is_number, options
+from workshop.models.practice.arguments import fill, is_number, options, require_readable
 from workshop.models.practice.arithmetic import OPERATIONS
-from workshop.models.practice.steps import Step, UnsupportedStep
+from workshop.models.practice.steps import NUMBER, Step, UnsupportedStep
 from workshop.models.practice.words import (
     CHANGES,
     FILLER,
-    LINKS,
     OPENERS,
     VAGUE,
     concept,
@@ -22,6 +21,11 @@ from workshop.models.practice.words import (
 from workshop.models.request import Json
 
 _WHOLE_STEP_FIELDS = {"task", "request", "question", "query", "prompt", "problem"}
+_ONLY_READS = re.compile(
+    r"(?:the|an?|returns? the|(?:get|show|list|find|look|fetch|search|read|tell|say|count|"
+    r"calculate|compute|convert)s?|checks?(?! in\b| out\b)|current)\b",
+    re.I,
+)
 
 
 @dataclass
@@ -30,9 +34,13 @@ class Tool:
     description: str
     schema: Json
 
+    @property
+    def about(self) -> str:
+        return f"{self.name} {self.description}"
+
     @cached_property
     def words(self) -> list[str]:
-        return concepts(f"{self.name} {self.description}")
+        return concepts(self.about)
 
     @cached_property
     def leading_words(self) -> set[str]:
@@ -85,7 +93,7 @@ def for_expression(operations: list[str], tools: list[Tool]) -> Tool | None:
     return max(fitting, key=lambda tool: tool.score(["math", *operations]), default=None)
 
 
-def for_step(step: Step, tools: list[Tool]) -> tuple[Tool, Json]:
+def for_step(step: Step, tools: list[Tool], only_step: bool) -> tuple[Tool, Json]:
     asked = concepts(step.text)
     fitting = [tool for tool in tools if _fits(tool, step, set(asked))]
     fitting.sort(key=lambda tool: tool.score(asked), reverse=True)
@@ -93,30 +101,55 @@ def for_step(step: Step, tools: list[Tool]) -> tuple[Tool, Json]:
     for tool in fitting:
         if tool.score(asked)[0] < fitting[0].score(asked)[0]:
             break
-        if tool.takes_whole_steps:
-            return tool, {str(tool.text_field): str(step)}
         try:
-            args = fill(tool.schema, step, set(tool.words), join=tool.changes_things)
-            if tool.text_field:
-                _require_every_word_read(tool, step, args)
+            if tool.takes_whole_steps:
+                _require_delegable(tool, step, only_step)
+                return tool, {str(tool.text_field): str(step)}
+            args = fill(tool.schema, step, tool.about, saves="save" in tool.leading_words)
+            _require_command(tool, step)
             return tool, args
         except UnsupportedStep as reason:
             reasons.append(f"{tool.name} looks right, but {reason}")
     raise UnsupportedStep(reasons[0] if reasons else no_tool(tools))
 
 
-def _require_every_word_read(tool: Tool, step: Step, args: Json) -> None:
-    """Any tool accepts any text, so a word that is passed over may ask for a different job."""
-    text = re.sub(r"\bnumber of\b", "", step.text, flags=re.I)
-    for value in args.values():
-        text = "".join(text.rsplit(str(value), 1))
-    known = {*tool.words, *concepts(json.dumps(tool.schema)), *map(concept, OPENERS)}
-    words = tokens(text)
-    for word, following in zip(words, [*words[1:], ""], strict=True):
-        # "The word X" only introduces X, but "the words in X" says what to work on.
-        introduces = concept(word) in VAGUE and following not in ("in", "of")
-        if not (word in FILLER | LINKS or concept(word) in known or introduces):
-            raise UnsupportedStep(f'its description says nothing about "{word}"')
+def _require_command(tool: Tool, step: Step) -> None:
+    """A question about an action must not cause it, so a tool that may act needs an imperative."""
+    described = tokens(tool.description)
+    if _ONLY_READS.match(tool.description.strip()) or _ONLY_READS.match(
+        " ".join(tokens(tool.name))
+    ):
+        return
+    if (first := _first_word(step)) in OPENERS and first in described[1:2]:  # "Track where…"
+        return
+    action = [word for word in concepts(tool.description) if word not in VAGUE][:1]
+    fields = concepts(" ".join(tool.schema.get("properties", {})))
+    verbs = {*tool.leading_words, *action} - set(fields)
+    if concept(first) not in verbs or _is_inflected(first):
+        raise UnsupportedStep("I use it only for a command that starts with its action")
+
+
+def _require_delegable(tool: Tool, step: Step, only_step: bool) -> None:
+    """The specialist's own tools are not known here, so its description must cover the step."""
+    if only_step and tool.text_field in ("question", "query"):
+        return  # The whole request is the value that is looked up, so no word is left over.
+    about = f"{tool.about} {json.dumps(tool.schema, ensure_ascii=False)}"
+    require_readable(step, about, unquoted_text=only_step or "text" in tool.words)
+    if only_step:
+        return
+    # Other steps would have run by the time the specialist refused this one.
+    first = _first_word(step)
+    is_command = concept(first) in tool.words and not _is_inflected(first)
+    if not is_command or re.search(rf",|\band\b|\d {NUMBER}|^\w+ {NUMBER} (?:on|of)\b", step.text):
+        raise UnsupportedStep("I am not sure that it can read this step. Ask for it on its own")
+
+
+def _first_word(step: Step) -> str:
+    return tokens(re.sub(r"^how (?=many)", "", step.text, flags=re.I))[0]
+
+
+def _is_inflected(word: str) -> bool:
+    return bool(re.search(r"\w{3}(?:ed|ing|[^su]s)$", word))
 
 
 def no_tool(tools: list[Tool]) -> str:

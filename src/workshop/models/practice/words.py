@@ -40,6 +40,9 @@ OPENERS = _words(
 
 LINKS = _words("in of for about with on to saying says")
 
+NEVER_SKIPPED = _words("not no don never without unless if except or one two")
+"""Negations, conditions and amounts, which a description may also contain."""
+
 
 def _stem(word: str) -> str:
     if word == "times":  # not the plural of "time"
