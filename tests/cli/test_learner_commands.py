@@ -10,8 +10,9 @@ from support.processes import one_json_line, workshop
 
 from workshop import home
 from workshop.course import execute
+from workshop.course.manifest import MANIFEST, manifest
 from workshop.course.progress import check_notebook
-from workshop.course.update import MANIFEST, write_course
+from workshop.course.restore import write_files
 from workshop.exercises.catalogue import exercises
 
 pytestmark = pytest.mark.processes
@@ -24,7 +25,7 @@ def statuses(result):
 def test_a_new_course_is_all_to_do(course):
     result = workshop("check", "--json")
     assert result.returncode == 0
-    assert statuses(result) == {exercise.stable_id: "todo" for exercise in exercises().values()}
+    assert statuses(result) == {exercise.id: "todo" for exercise in exercises().values()}
     assert f"Next: chat, in {CORE}" in result.stderr
 
 
@@ -68,7 +69,7 @@ def test_a_renamed_notebook_is_found_unless_there_are_two(course):
 
 
 def test_a_deleted_notebook_fails_and_one_that_is_newer_than_the_folder_is_to_do(course):
-    write_course(course)
+    write_files(course, manifest({CORE: (course / CORE).read_bytes()}))
     (course / CORE).unlink()
     status, message = check_core(course)[0]
     assert status == "failed" and "is missing. `workshop reset 01`" in message

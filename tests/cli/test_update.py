@@ -1,18 +1,21 @@
 """`workshop update`, in an installed course and in a clone whose upstream is a folder."""
 
-import subprocess
+import json
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
+from support.courses import cloned, git, publish
 from support.processes import workshop
-from support.released import unpack_release
+from support.stored import unpack
 
 from workshop import WorkshopError
 from workshop.course.carry_over import carry_over
 from workshop.course.generate import cell_id, notebook_bytes
+from workshop.course.manifest import MANIFEST, manifest
 from workshop.course.restore import write_files
-from workshop.course.update import MANIFEST, copy_work, manifest, update_clone, update_installed
+from workshop.course.transaction import finish
+from workshop.course.update import copy_work, update_clone, update_installed
 from workshop.exercises.catalogue import exercises
 from workshop.paths import COURSE_VARIABLE
 
@@ -22,31 +25,18 @@ SERVER = "modules/05_mcp/text_server.py"
 
 @pytest.fixture
 def fresh(fresh_files):
-    return {f"modules/{name}": content for name, content in fresh_files.items()}
+    wanted = ("01_agent_loop/", "05_mcp/text_server.py", "06_a2a/")
+    return {f"modules/{name}": new for name, new in fresh_files.items() if name.startswith(wanted)}
 
 
-def git(folder, *args):
-    who = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    return subprocess.run(["git", *who, *args], cwd=folder, check=True, capture_output=True).stdout
-
-
-def publish(upstream, files):
-    write_files(upstream, files)
-    git(upstream, "add", "--all")
-    git(upstream, "commit", "-m", "A new version")
-
-
-def cloned(tmp_path, files):
-    git(tmp_path, "init", "upstream")
-    publish(tmp_path / "upstream", files | {"src/workshop/__init__.py": b""})
-    git(tmp_path, "clone", "upstream", "my café")
-    return tmp_path / "my café"
+def finished(folder, update):
+    finish(folder, print)
+    return update
 
 
 @pytest.fixture(params=["installed", "clone"])
 def course_and_update(request, tmp_path, fresh):
     """A course folder, and a function that releases changed files and then updates it."""
-    backups = []
     if request.param == "clone":
         folder = cloned(tmp_path, fresh)
     else:
@@ -55,9 +45,12 @@ def course_and_update(request, tmp_path, fresh):
     def update(changes):
         fresh.update(changes)
         if request.param == "installed":
-            return update_installed(folder, fresh, backups.append), backups
-        publish(tmp_path / "upstream", fresh | {"README.md": str(len(backups)).encode()})
-        return update_clone(folder, backups.append), backups
+            report = update_installed(folder, fresh)
+        else:
+            publish(tmp_path / "upstream", fresh)
+            report = update_clone(folder)
+        finish(folder, print)
+        return report, sorted(folder.glob("backups/*"), key=lambda path: path.stat().st_mtime_ns)
 
     return folder, update
 
@@ -128,7 +121,10 @@ def test_damaged_files_and_files_in_the_way_are_backed_up(course_and_update, fre
     folder, update = course_and_update
     write_files(folder, {CORE: b'{"cells": [', "modules/ideas.txt": b"mine"})
     report, [backup] = update({CORE: with_new_section(fresh[CORE], "A"), "modules/ideas.txt": b"B"})
-    assert report.dropped == ["core_agent_loop.ipynb, which cannot be read"]
+    assert report.dropped == [
+        "core_agent_loop.ipynb, which cannot be read",
+        "any edits to modules/ideas.txt",
+    ]
     copies = {path.read_bytes() for path in backup.rglob("*") if path.is_file()}
     assert (copies, (folder / CORE).read_bytes()) == ({b'{"cells": [', b"mine"}, fresh[CORE])
 
@@ -136,12 +132,12 @@ def test_damaged_files_and_files_in_the_way_are_backed_up(course_and_update, fre
 def test_nothing_changes_if_the_backup_fails(course_and_update, fresh):
     folder, update = course_and_update
     write_files(folder, {CORE: b"work", "backups": b"a file in the way"})
-    with pytest.raises(OSError):
+    with pytest.raises(WorkshopError, match="Nothing was changed"):
         update({CORE: with_new_section(fresh[CORE], "A")})
     assert (folder / CORE).read_bytes() == b"work"
 
 
-@pytest.mark.parametrize("trouble", ["git merge", "git fetch", "commits of its own"])
+@pytest.mark.parametrize("trouble", ["You edited README.md", "git fetch", "commits of its own"])
 def test_a_clone_is_left_as_it_was_if_git_cannot_go_on(tmp_path, fresh, trouble):
     folder = cloned(tmp_path, {CORE: fresh[CORE], "README.md": b"1"})
     publish(tmp_path / "upstream", {CORE: with_new_section(fresh[CORE], "A"), "README.md": b"2"})
@@ -153,7 +149,7 @@ def test_a_clone_is_left_as_it_was_if_git_cannot_go_on(tmp_path, fresh, trouble)
     solve(folder, "chat")
     mine = (folder / CORE).read_bytes()
     with pytest.raises(WorkshopError, match=trouble):
-        update_clone(folder, print)
+        update_clone(folder)
     assert ((folder / CORE).read_bytes(), (folder / "README.md").read_text()) == (mine, "edited")
 
 
@@ -165,21 +161,124 @@ def test_helpers_above_an_answer_come_with_it(tmp_path, fresh):
     assert code in [cell.source for cell in nbformat.reads(merged.content, 4).cells]
 
 
-@pytest.mark.parametrize(("tree", "answers"), [("solutions", 40), ("modules", 0)])
-def test_a_folder_from_the_first_release(tmp_path, fresh, tree, answers):
-    old = tmp_path / "old"
-    unpack_release(old / "modules", tree)
+def edit_cells(folder, change):
+    notebook = json.loads((folder / CORE).read_bytes())
+    for number, cell in enumerate(notebook["cells"]):
+        change(number, cell)
+    notebook["nbformat_minor"] = 5 if "id" in notebook["cells"][0] else 4
+    (folder / CORE).write_text(json.dumps(notebook))
+
+
+def without_id(number, cell):
+    del cell["id"]
+
+
+def with_new_id(number, cell):
+    cell.update(id=f"editor-{number}", metadata={})
+
+
+@pytest.mark.parametrize("editor", [without_id, with_new_id])
+def test_an_added_cell_is_kept_although_an_editor_changed_the_ids(course_and_update, fresh, editor):
+    folder, update = course_and_update
+    solve(folder, "chat")
+    edit_cells(folder, editor)
+    reworded = with_new_section(fresh[CORE].replace(b" model", b" LLM", 3), "News")
+    report, _ = update({CORE: reworded})
+    assert (report.kept, report.dropped) == (["chat"], [])
+    cells = sources(folder)
+    assert cells[cells.index(exercises()["chat"].solution) + 1] == "# my notes on chat"
+    assert len(cells) == len(nbformat.reads(reworded, 4).cells) + 1
+
+
+def test_with_no_ids_and_no_record_a_used_helper_is_kept_and_the_rest_is_named(tmp_path, fresh):
+    write_files(tmp_path, {CORE: fresh[CORE]})
+    solve(tmp_path, "chat", "def chat(model, history, text):\n    return helper(text)")
+    notebook = nbformat.read(tmp_path / CORE, 4)
+    notebook.cells.append(new_code_cell(helper := "def helper(text):\n    return text"))
+    nbformat.write(notebook, tmp_path / CORE)
+    edit_cells(tmp_path, without_id)
+    merged = carry_over(CORE, (tmp_path / CORE).read_bytes(), fresh[CORE])
+    assert helper in [cell.source for cell in nbformat.reads(merged.content, 4).cells]
+    [dropped] = merged.dropped
+    assert dropped.endswith("may be yours: '# my notes on chat'")
+
+
+def test_edits_to_other_cells_and_files_are_named(course_and_update, fresh):
+    folder, update = course_and_update
+    edit_cells(folder, lambda number, cell: number or cell["source"].insert(0, "My title\n"))
+    write_files(folder, {(script := "modules/06_a2a/math_agent.py"): b"# mine"})
+    report, _ = update({CORE: with_new_section(fresh[CORE], "A"), script: b"# new"})
+    assert report.dropped == [
+        "in core_agent_loop.ipynb, cells that you edited: 'My title'",
+        f"your edits to {script}",
+    ]
+
+
+def test_a_renamed_notebooks_answers_are_kept_and_a_copy_is_named(course_and_update, fresh):
+    folder, update = course_and_update
+    solve(folder, "chat")
+    renamed = (folder / CORE).rename((folder / CORE).with_name("my loop.ipynb"))
+    mine = renamed.read_bytes()
+    report, _ = update({CORE: with_new_section(fresh[CORE], "A")})
+    assert (report.kept, report.dropped, renamed.read_bytes()) == (["chat"], [], mine)
+    assert "renamed core_agent_loop.ipynb to my loop.ipynb" in report.notes[0]
+    assert exercises()["chat"].solution in sources(folder)
+    report, _ = update({CORE: with_new_section(fresh[CORE], "B")})
+    assert report.dropped == ["my loop.ipynb, your copy of core_agent_loop.ipynb"]
+
+
+def test_work_in_a_file_that_the_course_dropped_stays_and_is_named(
+    course_and_update, fresh, tmp_path
+):
+    folder, update = course_and_update
+    write_files(folder, {SERVER: b"# mine"})
+    del fresh[SERVER]
+    (tmp_path / "upstream" / SERVER).unlink(missing_ok=True)
+    report, _ = update({})
+    assert (folder / SERVER).read_bytes() == b"# mine"
+    assert report.notes[0].startswith(f"{SERVER} is no longer part of the course")
+
+
+def test_a_clone_ends_as_a_checkout_would_leave_it(tmp_path):
+    folder = cloned(tmp_path, {"a": b"file", "b/c": b"in a folder", "run": b"1", "old/x": b""})
+    git(upstream := tmp_path / "upstream", "rm", "-r", "a", "b", "old")
+    write_files(upstream, {"a/d": b"in a folder", "b": b"file", "run": b"2", "[é] *": b""})
+    (upstream / "run").chmod(0o755)
+    publish(upstream, {})
+    finished(folder, update_clone(folder))
+    assert git(folder, "status", "--porcelain") == b""
+    assert git(folder, "rev-parse", "HEAD") == git(upstream, "rev-parse", "HEAD")
+    assert not (folder / "old").exists() and not (folder / "backups").exists()
+
+
+@pytest.mark.parametrize(
+    ("tree", "kept"), [("solved", ["read_task", "executor.py", "text_agent.py"]), ("unsolved", [])]
+)
+def test_a_folder_from_the_first_release(tmp_path, fresh, tree, kept):
+    old, script = unpack("f469ff9", tmp_path) / tree, "modules/06_a2a/executor.py"
+    door = (old / script).with_name("door.py").read_bytes()
     write_files(new := tmp_path / "new", fresh)
-    for report in copy_work(old, new, fresh, print), update_installed(old, fresh, print):
-        assert (len(report.kept), report.dropped) == (answers, [])
+    assert finished(new, copy_work(old, new, fresh)).kept == kept
+    assert finished(old, update_installed(old, fresh)).kept == kept
+    assert (old / script).read_bytes() == (door if kept else fresh[script])
     assert [name for name in fresh if (old / name).read_bytes() != (new / name).read_bytes()] == []
-    assert update_installed(old, fresh, print).changed == 0
+    assert update_installed(old, fresh).changed == 0
+
+
+def test_a_folder_from_the_last_release(tmp_path, fresh):
+    unpack("f664141", tmp_path)
+    script = (tmp_path / "modules/06_a2a/executor.py").read_bytes()
+    solve(tmp_path, "chat")
+    fresh[CORE] = with_new_section(fresh[CORE], "News")
+    assert "chat" in finished(tmp_path, update_installed(tmp_path, fresh)).kept
+    assert {"News", exercises()["chat"].solution, "# my notes on chat"} < set(sources(tmp_path))
+    assert (tmp_path / "modules/06_a2a/executor.py").read_bytes() == script
 
 
 def test_a_folder_from_a_newer_version_is_refused(tmp_path, fresh):
     write_files(tmp_path, {MANIFEST: b'{"format": 2}'})
     with pytest.raises(WorkshopError, match="newer than the package"):
-        update_installed(tmp_path, fresh, print)
+        update_installed(tmp_path, fresh)
 
 
 def test_the_command_names_a_path_that_jupyterlab_can_open(tmp_path, fresh, monkeypatch):

@@ -10,7 +10,7 @@ import psutil
 from workshop.processes.child import is_running, kill_tree
 from workshop.processes.ports import available_port
 
-WORKSHOP = [sys.executable, "-c", "from workshop.cli.main import main; main()"]
+WORKSHOP = [sys.executable, "-c", "from workshop.cli.entry import main; main()"]
 
 
 def workshop(*args, **options):

@@ -5,8 +5,8 @@ from pathlib import Path, PurePosixPath
 
 import nbformat
 
-from workshop.course.generate import notebook_bytes
-from workshop.course.update import write_course
+from workshop.course.generate import learner_files, notebook_bytes
+from workshop.course.manifest import write_course
 from workshop.errors import WorkshopError
 from workshop.exercises.catalogue import find_module
 from workshop.paths import COURSE_VARIABLE
@@ -22,7 +22,7 @@ def setup_hosted(module: str) -> None:
         (p for p in (here, *here.parents) if (p / "modules" / name).is_dir()), here / FOLDER
     )
     if not (course / "modules").is_dir():
-        write_course(course)
+        write_course(course, learner_files())
     os.chdir(course / "modules" / name)
     print(f"This lesson's scripts are in {Path.cwd()}")
 

@@ -55,8 +55,7 @@ def build(
         succeeded = list(pool.map(built, named if module else stale))
     for tree, files in [(modules, learner_files()), (CAPSTONES, capstone_files())]:
         wanted = {name: new for name, new in files.items() if name.startswith(module or "")}
-        if backup := restore(tree, wanted):
-            out.print(f"The files replaced in {tree.name}/ are in {backup}")
+        restore(tree, wanted, lambda backup: out.print(f"The replaced files are in {backup}"))
     for name in stale_files(SOLUTIONS, modules):
         out.print(f"modules/{name} has no source. Delete it if it is left over.")
     if not all(succeeded):

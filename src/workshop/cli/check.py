@@ -67,9 +67,7 @@ def check(
         out.print(f"Next: {left[0].id}, in {left[0].tree}/{left[0].file}")
         out.print(f"Stuck? workshop hint {left[0].id}")
     if as_json:
-        rows = [
-            {**asdict(v), "id": e.stable_id, "module": e.number, "file": e.file} for e, v in pairs
-        ]
+        rows = [{**asdict(v), "module": e.number, "file": e.file} for e, v in pairs]
         print_json({"exercises": rows})
     if any(verdict.status == "failed" for verdict in verdicts):
         raise typer.Exit(1)

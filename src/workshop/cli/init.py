@@ -17,13 +17,11 @@ def init(
     """Write a fresh course folder."""
     from workshop.classroom.hosted import with_setup_cells
     from workshop.course.generate import learner_files
-    from workshop.course.restore import write_files
-    from workshop.course.update import write_course
+    from workshop.course.manifest import write_course
 
     if (folder / "modules").exists():
         raise WorkshopError(f"{folder} already has a course. `workshop update` renews it.")
-    notebooks = with_setup_cells(learner_files(), hosted) if hosted else {}
-    write_course(folder)
-    write_files(folder / "modules", notebooks)
+    files = learner_files()
+    write_course(folder, files, with_setup_cells(files, hosted) if hosted else {})
     next_step = "Share its notebooks." if hosted else "Go there and run: workshop start"
     console().print(f"The course is in {folder}. {next_step}")

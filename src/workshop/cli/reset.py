@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,15 +16,16 @@ def reset(module: Annotated[str, typer.Argument(metavar="NN", callback=module_ar
     from workshop.exercises.reporting import record
     from workshop.exercises.verdict import Verdict
 
+    def backed_up(backup: Path) -> None:
+        out.print(f"Your work is in {backup}\n{how_to_open(backup)}")
+
+    out = console()
     if module in capstone_names():
         tree, folder, fresh = "capstones", f"{module}/lesson", capstone_files()
     else:
         tree, folder, fresh = "modules", module, learner_files()
     files = {name: new for name, new in fresh.items() if name.startswith(f"{folder}/")}
-    backup = restore(course_folder() / tree, files)
+    restore(course_folder() / tree, files, backed_up)
     record([Verdict(e.id, "todo") for e in all_exercises().values() if e.module == module])
-    out = console()
     out.print(f"{tree}/{folder} is as new.")
-    if backup:
-        out.print(f"Your work is in {backup}\n{how_to_open(backup)}")
-        out.print("If a notebook is open in JupyterLab, choose File > Reload Notebook from Disk.")
+    out.print("If a notebook is open in JupyterLab, choose File > Reload Notebook from Disk.")

@@ -9,7 +9,6 @@ import jupytext
 import nbformat
 from nbformat import NotebookNode
 
-from workshop import moved
 from workshop.course.quiz import with_choices
 from workshop.exercises.blanks import BEGIN, blank, without_markers
 from workshop.exercises.catalogue import capstone_lessons, lessons
@@ -67,7 +66,7 @@ def learner_files(solutions: Path = SOLUTIONS) -> dict[str, bytes]:
         name = path.relative_to(solutions)
         hidden = any(part.startswith((".", "__")) for part in name.parts)
         built = path.suffix == ".ipynb" and path.with_suffix(".md") in sources
-        if hidden or built or path.is_dir() or is_checks(name) or path.name in moved.EXERCISES:
+        if hidden or built or path.is_dir() or is_checks(name):
             continue
         if path in sources:
             files[name.with_suffix(".ipynb").as_posix()] = notebook_bytes(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -10,13 +9,13 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from workshop import moved
 from workshop.course.execute import execute
-from workshop.course.generate import notebook_from
-from workshop.course.update import is_new_to
+from workshop.course.generate import notebook_bytes, notebook_from
+from workshop.course.manifest import is_new_to
+from workshop.course.renamed import copies_of
 from workshop.errors import WorkshopError, quoted
 from workshop.exercises.blanks import blank
-from workshop.exercises.catalogue import Exercise
+from workshop.exercises.catalogue import Exercise, all_lessons
 from workshop.exercises.verdict import Verdict, verdicts_in
 from workshop.paths import course_folder
 
@@ -47,8 +46,7 @@ def check_notebook(path: Path, exercises: list[Exercise]) -> list[Verdict]:
         unreached = "The notebook's kernel stopped before this check. Run it in JupyterLab."
     else:
         unreached = "Its check is no longer in the notebook, or did not run."
-    verdicts = [replace(v, id=moved.EXERCISES.get(v.id, v.id)) for v in _verdicts(notebook)]
-    found = {verdict.id: verdict for verdict in verdicts}
+    found = {verdict.id: verdict for verdict in _verdicts(notebook)}
     return [
         found.get(e.id) or Verdict(e.id, "failed", _error_near(notebook, e.id) or unreached)
         for e in exercises
@@ -63,10 +61,9 @@ def _read_code(path: Path) -> NotebookNode:
 
 
 def _renamed(path: Path, exercises: list[Exercise]) -> Path | None:
-    """The one other notebook in the folder that has this lesson's checks in it, if any."""
-    names = "|".join(re.escape(exercise.id) for exercise in exercises)
-    has_check = re.compile(rf"check\(\W*({names})\W".encode())
-    found = [p for p in sorted(path.parent.glob("*.ipynb")) if has_check.search(p.read_bytes())]
+    """The one other notebook in the folder that is a copy of this lesson, if any."""
+    fresh = notebook_bytes(notebook_from(exercises[0].lesson, blank))
+    found = copies_of(path, fresh, {f"{lesson.stem}.ipynb" for lesson in all_lessons()})
     if len(found) > 1:
         advice = f"Give that name to the one to check: {', '.join(p.name for p in found)}."
         raise WorkshopError(f"{path.name} is missing. {advice}")

@@ -1,181 +1,208 @@
-"""Taking a new version of the course. Every file that holds work is copied before it changes."""
+"""Planning an update: the new files, with the learner's work in them, and a backup.
 
-import hashlib
-import json
+Each of the three ways in commits one plan, which `transaction.finish` then carries out.
+"""
+
 import re
-import subprocess
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from workshop import moved
-from workshop.course.carry_over import carry_over
-from workshop.course.generate import learner_files
-from workshop.course.restore import back_up, read_if_there, write_files
+from workshop.course import git, transaction
+from workshop.course.carry_over import RENAMED_SCRIPTS, carry_over
+from workshop.course.manifest import MANIFEST, Original, manifest, read_manifest
+from workshop.course.renamed import copies_of
+from workshop.course.restore import Files, backup_name, how_to_open, read_if_there, write_files
+from workshop.course.transaction import Plan, digest, file_digest, staging
 from workshop.errors import WorkshopError
-
-FORMAT = 1
-MANIFEST = "modules/.version.json"
-"""In a folder that git does not track: a digest of each file as the course last wrote it."""
 
 # In a clone, a learner edits these, and running any other notebook changes its outputs.
 _LEARNERS_FILE = re.compile(r"modules/|capstones/[^/]+/lesson/|.*\.ipynb$")
-
-Files = dict[str, bytes]
-"""Contents, by path from the course folder."""
+_SOLUTION = re.compile(r"solutions/|capstones/[^/]+/solution/")
 
 
 @dataclass
-class Report:
+class Update:
+    files: Files = field(default_factory=dict)
+    """What to write, by path from the course folder."""
+    replaced: Files = field(default_factory=dict)
+    """The learner's files that those replace, which go into the backup."""
     changed: int = 0
     kept: list[str] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
-def manifest(fresh: Files) -> Files:
-    digests = {name: _digest(content) for name, content in fresh.items()}
-    return {MANIFEST: json.dumps({"format": FORMAT, "files": digests}, indent=1).encode()}
-
-
-def write_course(folder: Path) -> None:
-    fresh = {f"modules/{name}": content for name, content in learner_files().items()}
-    write_files(folder, fresh | manifest(fresh))
-
-
-def is_new_to(folder: Path, name: str) -> bool:
-    """Whether the installed package has a file that this course folder was never given."""
-    return not (folder / "src/workshop").is_dir() and name not in _read_manifest(folder)
-
-
-def update_installed(folder: Path, fresh: Files, backed_up: Callable[[Path], None]) -> Report:
+def update_installed(folder: Path, fresh: Files) -> Update:
     """Bring a course folder up to the installed package's version."""
-    before = _read_manifest(folder)
-    current = {name: read_if_there(folder / name) for name in fresh}
-    new = {
-        name: content
-        for name, content in fresh.items()
-        if current[name] != content
-        and (current[name] is None or before.get(name) != _digest(content))
-    }
-    mine = {
-        name: old for name in new if (old := current[name]) and _digest(old) != before.get(name)
-    }
-    _back_up(folder, mine, backed_up)
-    report, merged = _merge(_under_new_names(folder, new) | mine, new)
-    write_files(folder, new | merged | manifest(fresh))
-    return report
+    with staging(folder) as stage:
+        originals = read_manifest(folder)
+        written = {name: original.digest for name, original in originals.items()}
+        current = {name: read_if_there(folder / name) for name in fresh.keys() | written.keys()}
+        edited = {n: old for n, old in current.items() if old and digest(old) != written.get(n)}
+        new = {
+            name: content
+            for name, content in fresh.items()
+            if current[name] != content
+            and (current[name] is None or written.get(name) != digest(content))
+        }
+        mine = {name: edited[name] for name in edited.keys() & new.keys()}
+        update = _merge(folder.joinpath, mine, new, originals, set(current))
+        update.notes += [_retired(name) for name in sorted(edited.keys() - fresh.keys())]
+        update.files = new | update.files | manifest(fresh)
+        update.replaced, update.changed = mine, len(new)
+        if not new:
+            update.notes.append("For a newer version, upgrade the package first.")
+        _commit(folder, stage, update)
+    return update
 
 
-def update_clone(folder: Path, backed_up: Callable[[Path], None]) -> Report:
-    """Fast-forward a clone to its upstream branch."""
-    _git(folder, "fetch", "--quiet")
-    if not _git(folder, "rev-list", "HEAD..@{upstream}"):
-        return Report()
-    if _git(folder, "rev-list", "@{upstream}..HEAD"):
-        raise WorkshopError(
-            "This clone has commits of its own, so nothing was changed. Merge with git, or clone "
-            "the course again and, in the new folder, run: workshop update --from THIS_FOLDER"
-        )
-    changed = _names(folder, "diff", "--no-renames", "HEAD", "@{upstream}")
-    tracked = _names(folder, "ls-tree", "-r", "HEAD")
-    edited = _names(folder, "diff", "--no-renames", "HEAD") | changed - tracked
-    mine = {
-        name: content
-        for name in sorted(changed & edited)
-        if _LEARNERS_FILE.match(name) and (content := read_if_there(folder / name)) is not None
-    }
-    _back_up(folder, mine, backed_up)
-    try:
-        for name in mine.keys() - tracked:
-            (folder / name).unlink()
-        originals = {name: _git(folder, "show", f"HEAD:{name}") for name in mine.keys() & tracked}
-        write_files(folder, originals)
-        _git(folder, "merge", "--ff-only", "--quiet", "@{upstream}")
-    except BaseException:
-        write_files(folder, mine)
-        raise
-    new = {name: found for name in changed if (found := read_if_there(folder / name)) is not None}
-    # A file that the new version no longer has goes back where it was.
-    write_files(folder, {name: mine[name] for name in mine.keys() - new.keys()})
-    lessons = {name: mine[name] for name in mine if not re.search("solutions?/", name)}
-    report, merged = _merge(_under_new_names(folder, new) | lessons, new)
-    write_files(folder, merged)
-    return Report(len(changed), report.kept, report.dropped)
+def update_clone(folder: Path) -> Update:
+    """Fast-forward a clone to its upstream branch.
 
-
-def copy_work(
-    source: Path, folder: Path, fresh: Files, backed_up: Callable[[Path], None]
-) -> Report:
-    """Bring the answers of another course folder into this one. That folder is only read."""
-    if not (source / "modules").is_dir() or source.resolve() == folder.resolve():
-        raise WorkshopError(f"{source} is not another course folder. It should hold modules/.")
-    theirs = {name: old for name in fresh if (old := read_if_there(source / name))}
-    report, merged = _merge(_under_new_names(source, fresh) | theirs, fresh)
-    merged = {name: content for name, content in merged.items() if content != fresh[name]}
-    here = {name: old for name in merged if (old := read_if_there(folder / name))}
-    _back_up(
-        folder, {n: old for n, old in here.items() if old not in (fresh[n], merged[n])}, backed_up
-    )
-    write_files(folder, merged)
-    return Report(len(merged), report.kept, report.dropped)
-
-
-def _merge(mine: Files, new: Files) -> tuple[Report, Files]:
-    report, merged = Report(len(new)), {}
-    for name in sorted(mine.keys() & new.keys()):
-        result = carry_over(name, mine[name], new[name])
-        merged[name] = result.content
-        report.kept += result.kept
-        report.dropped += result.dropped
-    return report, merged
-
-
-def _under_new_names(folder: Path, new: Files) -> Files:
-    """Scripts that have been renamed since the learner solved them, each under its new name."""
-    return {
-        name: content
-        for old, renamed in moved.EXERCISES.items()
-        for name in new
-        if Path(name).name == renamed
-        and read_if_there(folder / name) in (None, new[name])
-        and (content := read_if_there((folder / name).with_name(old)))
-    }
-
-
-def _back_up(folder: Path, files: Files, backed_up: Callable[[Path], None]) -> None:
-    if files:
-        # Without "modules/" in its paths, a backup cannot be mistaken for a course folder.
-        copies = {name.removeprefix("modules/"): content for name, content in files.items()}
-        backed_up(back_up(folder / "backups", copies))
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _read_manifest(folder: Path) -> dict[str, str]:
-    """Without one, as in a folder from the first release, any file may hold work."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        stored = json.loads((folder / MANIFEST).read_bytes())
-        if stored["format"] > FORMAT:
+    `git merge` is not used: it rewrites files in place, so a full disk leaves them empty.
+    """
+    with staging(folder) as stage:
+        git.git(folder, "fetch", "--quiet")
+        head, target = git.commit_of(folder, "HEAD"), git.commit_of(folder, "@{upstream}")
+        if not git.git(folder, "rev-list", f"{head}..{target}"):
+            _commit(folder, stage, update := Update())
+            return update
+        if git.git(folder, "rev-list", f"{target}..{head}"):
             raise WorkshopError(
-                "This course folder is newer than the package. Upgrade the package."
+                "This clone has commits of its own. Merge with git, or clone the course again "
+                "and, in the new folder, run: workshop update --from THIS_FOLDER"
             )
-        return dict(stored["files"])
-    return {}
+        changed = git.file_names(folder, "diff", "--no-renames", head, target)
+        tracked, wanted = (git.file_names(folder, "ls-tree", "-r", c) for c in (head, target))
+        git.export(folder, target, changed & wanted, stage)
+        edited = git.file_names(folder, "diff", "--no-renames", head) & changed | changed - tracked
+        mine = {
+            name: content
+            for name in sorted(edited)
+            if (content := read_if_there(folder / name)) is not None
+            and content != read_if_there(stage / name)
+        }
+        if in_the_way := [name for name in mine if not _LEARNERS_FILE.match(name)]:
+            raise WorkshopError(
+                f"You edited {', '.join(in_the_way)}, and so did the new version. "
+                "Move your copy away, or use `git stash`, then try again."
+            )
+        new = {n: (stage / n).read_bytes() for n in changed & wanted if _LEARNERS_FILE.match(n)}
+        originals = {
+            name: Original.of(name, git.git(folder, "show", f"{head}:{name}"))
+            for name in new.keys() & tracked
+            if name in mine or not (folder / name).exists()
+        }
+        update = _merge(folder.joinpath, mine, new, originals, tracked | wanted)
+        update.replaced = {name: mine[name] for name in mine.keys() & wanted}
+        update.changed = len(changed)
+        update.notes += [_retired(name) for name in sorted(mine.keys() - wanted)]
+        update.notes.append("If you installed with pip, run: pip install -c constraints.txt -e .")
+        deleted = changed - wanted - mine.keys()
+        _commit(folder, stage, update, changed & wanted, deleted, [head, target])
+    return update
 
 
-def _names(folder: Path, command: str, *args: str) -> set[str]:
-    return set(_git(folder, command, "--name-only", "-z", *args).decode().split("\0")) - {""}
+def copy_work(source: Path, folder: Path, fresh: Files) -> Update:
+    """Bring in the answers of another course folder, or of a backup. That folder is only read."""
+
+    def theirs_at(name: str) -> Path:
+        whole = source / name
+        return whole if whole.parent.is_dir() else source / name.partition("/")[2]
+
+    with staging(folder) as stage:
+        has_lessons = any(theirs_at(name).parent.is_dir() for name in fresh if name.count("/") > 1)
+        if not has_lessons or source.resolve() == folder.resolve():
+            raise WorkshopError(f"{source} is not another course folder, nor a backup of one.")
+        originals = read_manifest(source)
+        theirs = {name: old for name in fresh if (old := read_if_there(theirs_at(name)))}
+        update = _merge(theirs_at, theirs, fresh, originals, set(fresh))
+        here = {name: read_if_there(folder / name) for name in update.files}
+        update.files = {n: new for n, new in update.files.items() if new not in (fresh[n], here[n])}
+        update.replaced = {n: old for n in update.files if (old := here[n]) and old != fresh[n]}
+        update.changed = len(update.files)
+        update.notes += [
+            f"{name} was replaced. What it held before is in the backup."
+            for name in update.replaced
+        ]
+        update.notes.append(f"Your .env, notes and any files that you added are still in {source}.")
+        _commit(folder, stage, update, source=source)
+    return update
 
 
-def _git(folder: Path, *args: str) -> bytes:
-    try:
-        result = subprocess.run(["git", *args], cwd=folder, capture_output=True)
-    except FileNotFoundError:
-        raise WorkshopError("Updating a clone needs git. Install it, then try again.") from None
-    if result.returncode:
-        said = " ".join(result.stderr.decode(errors="replace").split())
-        raise WorkshopError(f"Your files are as they were, because `git {args[0]}` failed: {said}")
-    return result.stdout
+def _merge(
+    locate: Callable[[str], Path],
+    mine: Files,
+    new: Files,
+    originals: dict[str, Original],
+    course_files: set[str],
+) -> Update:
+    """The new files that get some of the learner's work. `locate` finds the learner's files."""
+    update, course_names = Update(), {PurePosixPath(name).name for name in course_files}
+    for name in sorted(new):
+        work, path = mine.get(name), locate(name)
+        if name.endswith(".ipynb") and not _SOLUTION.match(name):
+            copies = copies_of(path, new[name], course_names)
+            if len(copies) == 1 and not path.exists():
+                work = (renamed := copies.pop()).read_bytes()
+                update.notes.append(f"You renamed {path.name} to {renamed.name}. Go on in {name}.")
+            update.dropped += [f"{copy.name}, your copy of {path.name}" for copy in copies]
+        elif path.name in RENAMED_SCRIPTS and read_if_there(path) in (None, new[name]):
+            work = read_if_there(path.with_name(RENAMED_SCRIPTS[path.name]))
+        if work is not None:
+            merged = carry_over(name, work, new[name], originals.get(name))
+            update.files[name] = merged.content
+            update.kept += merged.kept
+            update.dropped += merged.dropped
+    return update
+
+
+def _retired(name: str) -> str:
+    return f"{name} is no longer part of the course. Your copy stays where it is."
+
+
+def _commit(
+    folder: Path,
+    stage: Path,
+    update: Update,
+    exported: set[str] | None = None,
+    deleted: set[str] | None = None,
+    commits: list[str] | None = None,
+    source: Path | None = None,
+) -> None:
+    """`exported` names the files that git has put in `stage` already."""
+    backup = f"backups/{backup_name()}"
+    # Without "modules/" in its paths, a backup cannot be mistaken for a course folder.
+    copies = {f"{backup}/{n.removeprefix('modules/')}": old for n, old in update.replaced.items()}
+    if copies:
+        (folder / "backups").mkdir(exist_ok=True)
+    write_files(stage, copies | update.files)
+    written = sorted({*update.files, *(exported or ())}, key=lambda name: (name == MANIFEST, name))
+    gone = sorted(deleted or ())
+    # Deletions come last, unless a file must make way for a folder or a folder for a file.
+    blocking = [
+        a for a in gone if any(a.startswith(f"{b}/") or b.startswith(f"{a}/") for b in written)
+    ]
+    before = {name: file_digest(folder / name) for name in [*copies, *blocking, *written, *gone]}
+    before |= {name: digest(content) for name, content in update.replaced.items()}
+    report = _report(update, folder / backup, source)
+    transaction.commit(folder, Plan(before, gone, backup, report, commits or []))
+
+
+def _report(update: Update, backup: Path, source: Path | None) -> str:
+    lines = [f"{update.changed} file(s) updated." if update.changed else "Nothing to update."]
+    if update.replaced:
+        lines += [f"Your files, as they were, are in {backup}", how_to_open(backup)]
+    if update.kept:
+        lines.append(f"Your answers were kept for: {', '.join(update.kept)}.")
+    if update.dropped:
+        where = source or "the backup, or in your own copies"
+        lines.append(f"These were not carried over. They are in {where}:")
+        lines += [f"  {item}" for item in update.dropped]
+    if update.changed:
+        lines += [
+            "For each open notebook, choose File > Reload Notebook from Disk, and restart its kernel.",
+            "`workshop check` tests your answers against this version.",
+        ]
+    return "\n".join([*lines, *update.notes])

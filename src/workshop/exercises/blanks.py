@@ -1,11 +1,8 @@
 """Turning a solution into its exercise."""
 
 import ast
-import hashlib
 import re
 from textwrap import dedent
-
-from workshop import moved
 
 BEGIN, END = "# BEGIN SOLUTION", "# END SOLUTION"
 PLACEHOLDERS = (
@@ -35,11 +32,6 @@ def blank(code: str) -> str:
         return block[1] + (inside if any(line in lines for lines in functions) else outside)
 
     return _BLOCK.sub(gap, code)
-
-
-def is_released_blank(script: str) -> bool:
-    """Whether this is an unsolved script of an earlier release."""
-    return hashlib.sha1(" ".join(script.split()).encode()).hexdigest()[:12] in moved.BLANK_SCRIPTS
 
 
 def answers(code: str) -> str:

@@ -1,12 +1,11 @@
 """The course's lessons and exercises, as found in `solutions/` and `capstones/`."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
-from workshop import moved
 from workshop.errors import WorkshopError
 from workshop.exercises.blanks import BEGIN
 from workshop.paths import CAPSTONES, SOLUTIONS, capstone_names, module_names
@@ -26,15 +25,6 @@ class Exercise:
     solution: str
     heading: str = ""
     """The heading that it stands under in its lesson."""
-
-    @property
-    def current_id(self) -> str:
-        return moved.EXERCISES.get(self.id, self.id)
-
-    @property
-    def stable_id(self) -> str:
-        """Its id in the first release that had it, which programs may rely on."""
-        return next((old for old, new in moved.EXERCISES.items() if new == self.id), self.id)
 
     @property
     def in_capstone(self) -> bool:
@@ -134,9 +124,8 @@ def all_exercises() -> dict[str, Exercise]:
 
 
 def find_exercise(name: str) -> Exercise:
-    """An exercise's earlier name finds it too, and is then the id."""
-    if found := all_exercises().get(moved.EXERCISES.get(name, name)):
-        return replace(found, id=name)
+    if found := all_exercises().get(name):
+        return found
     near = get_close_matches(name, all_exercises(), n=1)
     advice = f"Did you mean {near[0]}?" if near else "Keep the name that the exercise gave."
     raise WorkshopError(f"There is no exercise called {name}. {advice}")

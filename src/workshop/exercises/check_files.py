@@ -17,7 +17,7 @@ from workshop.paths import CHECKS_FOLDER
 def check_for(exercise: Exercise) -> Check:
     if exercise.in_capstone:
         require_capstone(exercise.module)
-    folder, name = exercise.lesson.with_name(CHECKS_FOLDER), exercise.current_id
+    folder, name = exercise.lesson.with_name(CHECKS_FOLDER), exercise.id
     for file in [*sorted(folder.glob("*.py")), folder.with_suffix(".py")]:
         if name not in CHECKS and _may_hold_check(file, name):
             _import(file)

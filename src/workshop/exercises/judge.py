@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from workshop.errors import describe, root_cause
-from workshop.exercises.blanks import answers, blank, is_released_blank
+from workshop.exercises.blanks import answers, blank
 from workshop.exercises.catalogue import Exercise
 from workshop.exercises.check_files import check_for
 from workshop.exercises.common_errors import COMMON_ERRORS
@@ -31,7 +31,7 @@ def judge(exercise: Exercise, attempt: Any) -> Verdict:
             advice = f"Run `workshop reset {exercise.number}` to get it back."
             return Verdict(exercise.id, "failed", f"The file is missing. {advice}")
         code = attempt.read_text("utf-8-sig", "replace")
-        if code.split() == blank(exercise.solution).split() or is_released_blank(code):
+        if code.split() == blank(exercise.solution).split():
             return Verdict(exercise.id, "todo", "Edit the file, save it, and run this cell again.")
     check, files, printed = check_for(exercise), _files_of(attempt), _LimitedOutput()
     points = 0

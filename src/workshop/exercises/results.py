@@ -90,7 +90,7 @@ def save_verdicts(home: Path, verdicts: list[Verdict]) -> None:
                 "INSERT INTO results VALUES (?, ?, ?, ?, ?) ON CONFLICT (exercise) DO UPDATE SET "
                 "since = CASE status WHEN excluded.status THEN since ELSE excluded.since END, "
                 "status = excluded.status, kind = excluded.kind, points = excluded.points",
-                (exercise.current_id, verdict.status, kind, time.time(), verdict.points),
+                (exercise.id, verdict.status, kind, time.time(), verdict.points),
             )
         database.execute("UPDATE learner SET revision = revision + 1")
 
