@@ -84,6 +84,17 @@ def test_langchains_private_table_gives_a_class_and_its_builder():
     assert base is ChatOpenAI and type(build(mine, model="m", api_key="none")) is mine
 
 
+def test_openais_integration_sends_a_calls_id_without_its_reasoning():
+    made = {"type": "function_call", "id": "fc_1", "call_id": "1", "name": "f", "arguments": "{}"}
+    history = ["Hi", AIMessage([{"type": "reasoning", "id": "rs_1", "summary": []}, made])]
+    plain, patched = (
+        kind(model="m", api_key="none", use_responses_api=True, store=False)
+        for kind in (ChatOpenAI, patches.openai_without_storage(ChatOpenAI))
+    )
+    assert [item.get("id") for item in plain._get_request_payload(history)["input"]][1:] == ["fc_1"]
+    assert [item.get("id") for item in patched._get_request_payload(history)["input"]][1:] == [None]
+
+
 @pytest.mark.extras
 def test_deepseeks_integration_drops_reasoning_and_forces_tools_while_thinking():
     base = pytest.importorskip("langchain_deepseek").ChatDeepSeek

@@ -10,18 +10,19 @@ __all__ = ["notice"]
 logger = logging.getLogger("workshop")
 
 listener: ContextVar[Callable[[str], None] | None] = ContextVar("notice_listener", default=None)
-"""Set by a server for the length of a task, so that notices reach its client too."""
+"""Set by a server for the length of a task. It gets each notice's `for_callers`."""
 
 
-def notice(text: str, level: int = logging.WARNING) -> None:
+def notice(text: str, level: int = logging.WARNING, for_callers: str = "") -> None:
+    """`text` stays on this machine, since it may name a model, a host or a file."""
     logger.log(level, text)
-    if forward := listener.get():
-        forward(text)
+    if for_callers and (forward := listener.get()):
+        forward(for_callers)
 
 
-def tip(text: str) -> None:
+def tip(text: str, for_callers: str = "") -> None:
     """A teaching aid, printed only after `print_notices`."""
-    notice(text, logging.INFO)
+    notice(text, logging.INFO, for_callers)
 
 
 class _Printer(logging.Handler):

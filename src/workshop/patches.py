@@ -65,6 +65,36 @@ def langchain_integration(provider: str) -> tuple[type, Callable[..., Any]]:
 
 
 @cache
+def openai_without_storage(base: Any) -> type:
+    """The Responses API stores every request unless it is sent `store=false`.
+
+    The integration's own `store` option would go to chat completions too, which store nothing by
+    default, and where Azure's older versions and some compatible servers refuse it.
+
+    Without storage, reasoning goes back to the server only if it came encrypted. OpenAI always
+    sends it so. Azure may need to be asked, and then refuses models that do not reason, so we do
+    not ask. A call's id refers to its reasoning, so where that is left out, the id must be too.
+    """
+
+    def _get_request_payload(self: Any, input_: Any, **options: Any) -> dict[str, Any]:
+        payload: dict[str, Any] = base._get_request_payload(self, input_, **options)
+        if "input" not in payload:
+            return payload
+        payload = base._get_request_payload(self, input_, **{"store": False, **options})
+        follows_reasoning = False
+        for item in payload["input"]:
+            if item.get("type") == "function_call":
+                if not follows_reasoning:
+                    item.pop("id", None)
+            elif item.get("role") != "assistant":
+                follows_reasoning = item.get("type") == "reasoning"
+        return payload
+
+    methods = {"_get_request_payload": _get_request_payload, "__module__": base.__module__}
+    return type(base.__name__, (base,), methods)
+
+
+@cache
 def deepseek_for_thinking_mode(base: Any) -> type:
     """DeepSeek thinks by default, and then refuses two things that its integration sends.
 
@@ -93,7 +123,8 @@ def gemini_for_unsigned_calls(base: Any) -> type:
     """Gemini refuses a tool call that it did not write, unless a placeholder signs it.
 
     The integration adds that placeholder only if the model's name has a version in it, which an
-    alias such as `gemini-flash-latest` does not.
+    alias such as `gemini-flash-latest` does not. Its `store` option also does not reach
+    generateContent, where `store=false` overrides a project's logging. Vertex has no such field.
     """
     from base64 import urlsafe_b64decode
 
@@ -111,6 +142,8 @@ def gemini_for_unsigned_calls(base: Any) -> type:
 
     class ChatGoogleGenerativeAI(base):
         def _prepare_request(self, messages: list[Any], **options: Any) -> Any:
+            if not self.client.vertexai:
+                options.setdefault("store", False)
             return super()._prepare_request([signed(message) for message in messages], **options)
 
     return ChatGoogleGenerativeAI

@@ -21,7 +21,7 @@ async def test_each_way_that_a_task_can_end():
     for task, state, said in [
         ("", "rejected", "The task is empty"),
         ("loop", "failed", "step limit"),
-        ("crash", "failed", "disk on fire"),
+        ("crash", "failed", "Its log has the reason"),
         ("silence", "failed", "without an answer"),
     ]:
         answer = await remote.ask(task)

@@ -48,6 +48,7 @@ def test_each_saved_form_gives_the_same_servers(tmp_path, saved):
         (CLEAN.encode("cp1252"), "as UTF-8"),
         (b'{"mcpServers": {}}', "lists no servers"),
         (b"[]", "lists no servers"),
+        (b'{"mcp": {"excluded": "a"}, "mcpServers": {"a": {}}}', "should be a list"),
         (b"[" * 100_000, "not valid JSON"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -56,6 +57,55 @@ def test_a_bad_file_is_explained(tmp_path, saved, said):
     (tmp_path / "mcp.json").write_bytes(saved)
     with pytest.raises(WorkshopError, match=said):
         read_entries(tmp_path / "mcp.json")
+
+
+@pytest.fixture
+def user_home(tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setattr(Path, "home", lambda: home)
+    return home
+
+
+def save(path, document):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(document))
+    return path
+
+
+GEMINI, CLAUDE = "project/.gemini/settings.json", "project/.mcp.json"
+
+
+@pytest.mark.parametrize(
+    ("listed_in", "switched_off_in", "switch"),
+    [
+        ("copy.json", "copy.json", {"mcp": {"excluded": ["Cellar"]}}),
+        (GEMINI, GEMINI, {"mcp": {"allowed": ["pantry"]}}),
+        (GEMINI, GEMINI, {"excludeMCPServers": ["Cellar"]}),
+        (GEMINI, "home/.gemini/settings.json", {"mcp": {"excluded": ["cellar"]}}),
+        (GEMINI, "home/.gemini/mcp-server-enablement.json", {"cellar": {"enabled": False}}),
+        (CLAUDE, "project/.claude/settings.local.json", {"disabledMcpjsonServers": ["Cellar"]}),
+        (CLAUDE, "home/.claude.json", {"disabledMcpServers": ["Cellar"]}),
+    ],
+)
+def test_a_server_that_its_owner_switched_off_is_left_out(
+    tmp_path, user_home, listed_in, switched_off_in, switch
+):
+    servers = {"mcpServers": {"pantry": ENTRY, "Cellar": ENTRY}}
+    assert list(read_entries(path := save(tmp_path / listed_in, servers))) == ["pantry", "Cellar"]
+    if switched_off_in == "home/.claude.json":
+        switch = {"projects": {path.parent.as_posix(): switch}}
+    save(tmp_path / switched_off_in, switch | (servers if switched_off_in == listed_in else {}))
+    assert list(read_entries(path)) == ["pantry"]
+
+
+@pytest.mark.parametrize("name", [".cursor/mcp.json", ".gemini/settings.json", ".mcp.json"])
+def test_a_file_for_all_projects_does_not_open_the_home_folder(
+    tmp_path, user_home, monkeypatch, name
+):
+    (project := tmp_path / "project").mkdir()
+    monkeypatch.chdir(project)
+    made = connection({"command": "x", "args": ["${workspaceFolder}"]}, user_home / name)
+    assert (made["cwd"], made["args"]) == (project, [str(project)])
 
 
 def test_variables_and_the_folder_of_an_editors_project(tmp_path, monkeypatch):

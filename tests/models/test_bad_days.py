@@ -93,21 +93,11 @@ def test_an_interrupted_thread_names_the_fix(course):
     assert server.seen == []
 
 
-@pytest.mark.parametrize(
-    ("text", "noted"),
-    [
-        ("365", True),
-        ("It is 365. Can I help with anything else?", True),
-        ("Which two numbers do you mean?", False),
-        ("Please tell me the second number.", False),
-        ("Sorry, I can’t book flights.", False),
-        ("I don't have a tool for the weather.", False),
-    ],
-)
-def test_only_an_answer_given_without_tools_is_pointed_out(course, ask, caplog, text, noted):
-    with provider(saying(Reply(text))) as server, caplog.at_level(logging.INFO, "workshop"):
+@pytest.mark.parametrize(("answer", "noted"), [(saying(Reply("365")), True), (well_behaved, False)])
+def test_only_an_answer_given_without_tools_is_pointed_out(course, ask, caplog, answer, noted):
+    with provider(answer) as server, caplog.at_level(logging.INFO, "workshop"):
         use(course, server.url)
-        assert ask() == text
+        ask()
     assert ("without using any of its tools" in caplog.text) == noted
 
 
@@ -120,6 +110,10 @@ def test_only_an_answer_given_without_tools_is_pointed_out(course, ask, caplog, 
         ("Models write <think> and </think>.", "Models write <think> and </think>.", None),
         ("\n\n42\n\nDone.", "42\n\nDone.", None),
         ("<thi", "<thi", None),
+        ("Is it 41? No.\n</think>\n\n42", "42", "Is it 41? No."),
+        ("Is it 41? No.</think>It is 42.", "It is 42.", "Is it 41? No."),
+        ("Hm. </thinking> 42", "42", "Hm."),
+        ("End it with `</think>`.", "End it with `</think>`.", None),
     ],
 )
 def test_thinking_in_the_text_is_not_the_answer(course, text, answer, thinking):
@@ -127,17 +121,11 @@ def test_thinking_in_the_text_is_not_the_answer(course, text, answer, thinking):
         use(course, server.url)
         first, *rest = chat_model().stream("Hi")
         replies = [chat_model().invoke("Hi"), sum(rest, first)]
-    letters = ThinkingFilter()
+    letters = ThinkingFilter(may_start_mid_thought=True)
     chunks = [letters.feed(ChatGenerationChunk(message=AIMessageChunk(letter))) for letter in text]
     first, *rest = chunks + letters.flush()
     for reply in [*replies, sum(rest, first).message]:
         assert (reply.text, reply.additional_kwargs.get("reasoning_content")) == (answer, thinking)
-
-
-def test_thinking_whose_opening_tag_was_in_the_prompt(course, ask):
-    with provider(saying(Reply("Is it 41? No.\n</think>\n\n42"))) as server:
-        use(course, server.url)
-        assert ask() == "42"
 
 
 def test_a_token_limit_that_the_caller_set_is_not_marked(course):
@@ -164,7 +152,7 @@ def test_the_whole_system_behind_a_proxy_on_a_strict_and_busy_server(course):
         result = workshop("demo", "--json", env={**env, "HTTP_PROXY": proxy.root})
     assert one_json_line(result)["answer"].endswith("and 60")
     assert {request.path for request in proxy.seen} == {"http://127.0.0.2:9/v1/chat/completions"}
-    assert "In the math agent: The model openai:m is rate-limited" in result.stderr
+    assert "In the math agent: The model call failed. Trying again in 1 s." in result.stderr
 
 
 def always_a_new_note(body):

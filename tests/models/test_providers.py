@@ -59,6 +59,7 @@ async def test_a_call_that_the_model_did_not_write_is_accepted_and_its_result_st
     history = ["Find it", made_up, ToolMessage("in the attic", tool_call_id="call_1")]
     with provider(DIALECTS[name]) as server:
         use(course, server.root, f"{name}:m-latest")
+        chat_model().invoke(history)  # shows that the model's replies do not start mid-thought
         pieces = [chunk.text async for chunk in chat_model().astream(history) if chunk.text]
     assert pieces == ["in the", " attic"]
 
@@ -90,6 +91,34 @@ def test_openai_itself_is_reached_through_the_responses_api(course, run, monkeyp
         )
         assert run() == "42"
     assert {request.path for request in server.seen} == {"/v1/responses"}
+    assert [request.body["store"] for request in server.seen] == [False, False]
+    assert SIGNATURE in json.dumps(server.seen[1].body)  # the reasoning, which was not stored
+
+
+@pytest.mark.parametrize(
+    ("model", "field", "value"),
+    [
+        ("azure_openai:gpt-5.6-luna", "store", False),
+        ("azure_openai:gpt-4.1", "store", False),
+        ("google_genai:m", "store", False),
+        ("openrouter:m", "provider", {"data_collection": "deny"}),
+    ],
+)
+def test_a_provider_is_asked_not_to_store_requests(course, run, model, field, value):
+    name = model.partition(":")[0]
+    pytest.importorskip(providers.PROVIDERS[name].package)
+    with provider(DIALECTS[name]) as server:
+        use(course, server.root, model)
+        assert run() == "42"
+    assert [request.body[field] for request in server.seen] == [value, value]
+
+
+def test_a_model_that_openrouter_has_only_on_hosts_that_store_is_explained(course, ask):
+    pytest.importorskip("langchain_openrouter")
+    with provider(failing(404, "No endpoints found matching your data policy")) as server:
+        use(course, server.root, "openrouter:m")
+        with pytest.raises(WorkshopError, match="only by hosts that store requests"):
+            ask()
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/openai/v1/", "/openai/responses?api-version=x"])

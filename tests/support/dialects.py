@@ -87,13 +87,24 @@ def chat_completions(body, ending=None, extra=(), comment=""):
     return chat_completion(body, message | dict(extra), finish, comment)
 
 
-def responses(body, ending=None):
+def responses(body, ending=None, encrypts_unasked=True):
     last = body["input"][-1]
     thought = {"type": "reasoning", "id": "rs_1", "summary": []}
-    if last.get("type") == "function_call_output" and not ending:
-        kinds = [item.get("type") for item in body["input"]]
-        if any(item.get("id") == "fc_1" for item in body["input"]) and "reasoning" not in kinds:
-            return bad_request("Item 'fc_1' was provided without its required 'reasoning' item.")
+    reasons = not body["model"].startswith("gpt-4")
+    asked_for_it = "reasoning.encrypted_content" in body.get("include", [])
+    if asked_for_it and not reasons:
+        return bad_request("Encrypted content is not supported with this model.")
+    if asked_for_it or encrypts_unasked:
+        thought["encrypted_content"] = SIGNATURE
+    sent_back = [item for item in body["input"] if item.get("type") == "reasoning"]
+    if body.get("store") is False and any(not item.get("encrypted_content") for item in sent_back):
+        return bad_request(
+            "Item with id 'rs_1' not found. Items are not persisted when `store` is set to false."
+        )
+    if any(item.get("encrypted_content", SIGNATURE) != SIGNATURE for item in sent_back):
+        return bad_request("The encrypted content for item rs_1 could not be verified.")
+    if reasons and not sent_back and any(item.get("id") == "fc_1" for item in body["input"]):
+        return bad_request("Item 'fc_1' was provided without its required 'reasoning' item.")
     if ending or last.get("type") == "function_call_output":
         text = "The answer is" if ending else last["output"]
         part = {"type": "output_text", "text": text, "annotations": []}
@@ -115,18 +126,20 @@ def responses(body, ending=None):
     whole = {"id": "resp_1", "object": "response", "created_at": 1, "model": body["model"]}
     whole |= {"parallel_tool_calls": True, "tool_choice": "auto", "tools": []}
     started = {**whole, "status": "in_progress", "output": []}
-    whole |= {"status": status, "output": [thought, {**item, "status": status}]}
+    whole |= {"status": status, "output": [thought] * reasons + [{**item, "status": status}]}
     if ending == "limit":
         whole["incomplete_details"] = {"reason": "max_output_tokens"}
     if not body.get("stream"):
         return httpx2.Response(200, json=whole)
     events = [
         {"type": "response.created", "response": started},
-        {"type": "response.output_item.added", "output_index": 0, "item": thought},
-        {"type": "response.output_item.done", "output_index": 0, "item": thought},
+        *(
+            {"type": f"response.output_item.{stage}", "output_index": 0, "item": thought}
+            for stage in ("added", "done") * reasons
+        ),
         {"type": "response.output_item.added", "output_index": 1, "item": begun},
         *deltas,
-        {"type": "response.output_item.done", "output_index": 1, "item": whole["output"][1]},
+        {"type": "response.output_item.done", "output_index": 1, "item": whole["output"][-1]},
         {"type": f"response.{status}", "response": whole},
     ]
     return event_stream([{**e, "sequence_number": n} for n, e in enumerate(events)], named=True)
@@ -134,6 +147,14 @@ def responses(body, ending=None):
 
 def openai(body, ending=None):
     return (responses if "input" in body else chat_completions)(body, ending)
+
+
+def azure_openai(body, ending=None):
+    if "input" in body:
+        return responses(body, ending, encrypts_unasked=False)
+    if "store" in body and "api-version=2024" in body.path:
+        return bad_request("Unknown parameter: 'store'.")
+    return chat_completions(body, ending)
 
 
 def deepseek(body, ending=None):
@@ -236,7 +257,7 @@ def ollama(body, ending=None):
 
 DIALECTS = {
     "openai": openai,
-    "azure_openai": openai,
+    "azure_openai": azure_openai,
     "anthropic": anthropic,
     "google_genai": google_genai,
     "deepseek": deepseek,

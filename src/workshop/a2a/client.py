@@ -140,7 +140,8 @@ class RemoteAgent:
                     status = event.status_update.status
                     text = text_in(status.message.parts)
                     if dict(event.status_update.metadata.items()).get("notice") is True:
-                        notice(f"In the {self.card.name} agent: {text}")
+                        text = f"In the {self.card.name} agent: {text}"
+                        notice(text, for_callers=text)
                     elif text and status.state == TaskState.TASK_STATE_WORKING:
                         report(text)
                     events.append(event)
@@ -169,7 +170,7 @@ class RemoteAgent:
         """
         from workshop.a2a.relay import ask_and_relay, can_pause  # LangGraph is slow to import
 
-        # Without examples, a small model passes on the user's whole request, other agents' steps too.
+        # Without an example, a small model sends a bare value, or the user's whole request.
         examples = " Or: ".join(skill.examples[0] for skill in self.card.skills if skill.examples)
         about = f"One step, worded like: {examples}" if examples else "One step, in plain words."
 

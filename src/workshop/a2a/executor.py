@@ -18,14 +18,16 @@ from langgraph.errors import GraphRecursionError
 from langgraph.types import Command, Interrupt
 
 from workshop import notices
-from workshop.a2a.tasks import TaskExecutor, status_message
-from workshop.errors import WorkshopError, describe
+from workshop.a2a.tasks import FAILED, TaskExecutor, status_message
+from workshop.errors import root_cause
 from workshop.models.calls import tool_uses
+from workshop.models.failures import ModelCallError
 from workshop.models.message_text import signature, text_of
 
 logger = logging.getLogger(__name__)
 
 _INTERRUPT_ID = "interrupt_id"
+_MODEL_FAILED = "The agent's model failed. The agent's log has the reason."
 
 
 class GraphExecutor(TaskExecutor):
@@ -48,7 +50,8 @@ class GraphExecutor(TaskExecutor):
             await task.failed(say("The agent reached its step limit without an answer."))
         except Exception as error:
             logger.exception("The task failed")
-            await task.failed(say(describe(error)))
+            in_model = isinstance(root_cause(error), ModelCallError)
+            await task.failed(say(_MODEL_FAILED if in_model else FAILED))
 
     async def _work(self, given: Any, task: TaskUpdater) -> None:
         config: RunnableConfig = {"configurable": {"thread_id": task.context_id}}
@@ -78,7 +81,7 @@ class GraphExecutor(TaskExecutor):
             await task.requires_input(question)
             return
         if not (answer := text_of(messages[-1]).strip()):
-            raise WorkshopError("The agent ended without an answer.")
+            return await task.failed(status_message(task, "The agent ended without an answer."))
         await task.add_artifact([new_text_part(answer)], name="answer")
         await task.complete()
 
@@ -90,7 +93,7 @@ def _graph_input(paused: Task | None, text: str) -> Any:
     for message in [paused.status.message, *reversed(paused.history)]:
         if message.role == Role.ROLE_AGENT and _INTERRUPT_ID in message.metadata:
             return Command(resume={str(message.metadata[_INTERRUPT_ID]): text})
-    return Command(resume=text)  # a task that was stored by an earlier version
+    raise ValueError("The task has asked no question, so it cannot take a reply.")
 
 
 def _forward_notices(task: TaskUpdater) -> None:

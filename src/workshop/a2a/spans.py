@@ -1,5 +1,6 @@
 """The server's half of a trace across A2A."""
 
+import logging
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -7,8 +8,10 @@ from a2a.helpers import get_artifact_text, get_message_text
 from a2a.server.agent_execution import AgentExecutor, RequestContext
 from a2a.server.events import Event, EventQueue
 from a2a.types import Message, TaskArtifactUpdateEvent, TaskState
+from a2a.utils.errors import A2AError, InternalError
 from opentelemetry.trace import Span
 
+from workshop.a2a.tasks import FAILED
 from workshop.tracing import spans
 from workshop.tracing.tool_spans import trace_tools
 
@@ -27,8 +30,15 @@ class TracedExecutor(AgentExecutor):
         headers = context.call_context.state.get("headers", {})
         given, parent = context.get_user_input(), spans.incoming(headers)
         span = spans.begin(self.name, "server", "A2A", given, parent)
-        with spans.running(span), _langsmith_parent(headers):
-            await self.inner.execute(context, _EndingSpan(event_queue, span))
+        try:
+            with spans.running(span), _langsmith_parent(headers):
+                await self.inner.execute(context, _EndingSpan(event_queue, span))
+        except A2AError:
+            raise  # The protocol's own errors are written for the caller.
+        except Exception as error:
+            # The SDK would send the exception's text to the caller.
+            logging.getLogger(__name__).exception("The task failed")
+            raise InternalError(message=FAILED) from error
 
     async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
         await self.inner.cancel(context, event_queue)

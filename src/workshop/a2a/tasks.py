@@ -6,6 +6,9 @@ from a2a.server.events import EventQueue
 from a2a.server.tasks import TaskUpdater
 from a2a.types import Message, TaskState
 
+FAILED = "The agent failed. Its log has the reason."
+"""All that a caller is told of an error, whose own text may hold a key, a path or a host."""
+
 
 class TaskExecutor(AgentExecutor):
     async def open_task(self, context: RequestContext, event_queue: EventQueue) -> TaskUpdater:

@@ -8,11 +8,12 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
-from concurrent.futures import Future, wait
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from workshop.processes.deadline import Deadline
+
+STOP_SECONDS = 8
 
 
 class TooSlow(Exception):
@@ -35,52 +36,64 @@ class _Stop(SystemExit):
 def run_limited(work: Callable[[], Any], seconds: float, files: set[str]) -> None:
     """Run plain or async `work`. Past the limit, or on an interrupt, stop it.
 
-    Any other thread that is running code from `files`, such as a graph's worker, is stopped too.
+    `files` hold the learner's code. Any thread that is running it, such as a graph's worker, is
+    stopped too.
     """
-    outcome: Future[None] = Future()
-    cancel: list[Callable[[], object]] = []
-
-    async def awaited(waiting: Any) -> None:
-        loop, task = asyncio.get_running_loop(), asyncio.ensure_future(waiting)
-        cancel.append(lambda: loop.call_soon_threadsafe(task.cancel))
-        # A failed attempt's leftover jobs would otherwise print tracebacks in a later cell.
-        loop.set_exception_handler(lambda *_: None)
-        await task
-
-    def run() -> None:
-        try:
-            if inspect.isawaitable(result := work()):
-                asyncio.run(awaited(result))
-        except BaseException as error:
-            outcome.set_exception(error)
-        else:
-            outcome.set_result(None)
-
-    worker = threading.Thread(target=run, name="check", daemon=True)
+    worker, deadline = _Worker(work), Deadline(seconds)
     worker.start()
-    deadline = Deadline(seconds)
     try:
-        while not wait([outcome], 0.05).done:  # short, as Windows cannot interrupt a long wait
+        while not worker.finished.wait(0.05):  # short, as Windows cannot interrupt a long wait
             if deadline.passed():
                 raise TooSlow(deadline)
     except BaseException:
-        for ask in cancel:
-            with contextlib.suppress(RuntimeError):
-                ask()
-        _stop(worker, files)
+        worker.stop(files)
         raise
-    outcome.result()
+    if worker.error:
+        raise worker.error
 
 
-def _stop(worker: threading.Thread, files: set[str]) -> None:
-    # Only threads inside the learner's code are stopped, so a check's own clean-up can finish.
-    # The exception is raised repeatedly, because a bare `except:` in their loop may catch it.
-    deadline = time.monotonic() + 8
-    while worker.is_alive() and time.monotonic() < deadline:
-        for thread, frame in sys._current_frames().items():
-            inside = any(f.f_code.co_filename in files for f, _ in traceback.walk_stack(frame))
-            if inside and thread != threading.get_ident():
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(thread), ctypes.py_object(_Stop)
-                )
-        worker.join(0.01)
+class _Worker(threading.Thread):
+    """A thread, not a process, because the learner's function exists only in this kernel."""
+
+    def __init__(self, work: Callable[[], Any]) -> None:
+        super().__init__(name="check", daemon=True)
+        self.finished = threading.Event()
+        self.error: BaseException | None = None
+        self._work = work
+        self._task: asyncio.Future[Any] | None = None
+
+    def run(self) -> None:
+        try:
+            if inspect.isawaitable(result := self._work()):
+                asyncio.run(self._await(result))
+        except BaseException as error:
+            self.error = error
+        self.finished.set()
+
+    async def _await(self, result: Awaitable[Any]) -> None:
+        # A failed attempt's leftover tasks would otherwise print tracebacks in a later cell.
+        asyncio.get_running_loop().set_exception_handler(lambda *_: None)
+        self._task = asyncio.ensure_future(result)
+        await self._task
+
+    def stop(self, files: set[str]) -> None:
+        """Code that waits is cancelled. Code that loops gets an exception."""
+        if self._task:
+            with contextlib.suppress(RuntimeError):  # its loop has just closed
+                self._task.get_loop().call_soon_threadsafe(self._task.cancel)
+        # Repeated, because a bare `except:` in the learner's loop may catch one.
+        give_up_at = time.monotonic() + STOP_SECONDS
+        while self.is_alive() and time.monotonic() < give_up_at:
+            _interrupt_threads_in(files)
+            self.join(0.01)
+
+
+def _interrupt_threads_in(files: set[str]) -> None:
+    """Threads that are outside these files are left alone, so that a check can clean up."""
+    for thread, frame in sys._current_frames().items():
+        inside = any(f.f_code.co_filename in files for f, _ in traceback.walk_stack(frame))
+        if inside and thread != threading.get_ident():
+            # Python has no public way to raise an exception in another thread.
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(thread), ctypes.py_object(_Stop)
+            )

@@ -31,6 +31,14 @@ _NETWORK_VARIABLES = re.compile(
 )
 """What `npx` and `uvx` need to download a server on a company's network."""
 
+_BLOCK_LISTS = [
+    ("mcp", "excluded"),  # Gemini CLI
+    ("excludeMCPServers",),  # its older name
+    ("disabledMcpjsonServers",),  # Claude Code
+    ("disabledMcpServers",),
+]
+_ALLOW_LISTS = [("mcp", "allowed"), ("allowMCPServers",)]
+
 
 class _Entry(BaseModel):
     """One server's fields, under the names that the hosts give them."""
@@ -63,28 +71,36 @@ class ListedServer:
 
 def read_entries(path: Path) -> dict[str, Any]:
     """The file's entries by name, as written, without those that are switched off."""
-    raw = path.read_bytes()
-    try:
-        text = raw.decode(json.detect_encoding(raw))
-        for pattern in (_COMMENT, _TRAILING_COMMA):
-            text = pattern.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
-        document = json.loads(text, object_pairs_hook=_without_duplicates)
-    except UnicodeDecodeError:
-        raise WorkshopError(f"{path} is not Unicode text. Save it again as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        advice = " In a Windows path, double each backslash." * ("escape" in str(error))
-        raise WorkshopError(f"{path} is not valid JSON: {error}.{advice}") from None
-    match document:
+    match document := _read_json(path):
         case (
             {"mcpServers": dict(entries)}
             | {"servers": dict(entries)}
             | {"mcp": {"servers": dict(entries)}}
             | {"context_servers": dict(entries)}
         ) if entries:
-            return {name: entry for name, entry in entries.items() if not _is_off(entry)}
+            settings = [document, *_host_settings(path.absolute())]
+            return {
+                name: entry
+                for name, entry in entries.items()
+                if not _is_off(entry) and not any(_switches_off(one, name) for one in settings)
+            }
     raise WorkshopError(
         f'{path} lists no servers. It should look like {{"mcpServers": {{"NAME": {{"command": …}}}}}}.'
     )
+
+
+def _read_json(path: Path) -> Any:
+    raw = path.read_bytes()
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+        for pattern in (_COMMENT, _TRAILING_COMMA):
+            text = pattern.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+        return json.loads(text, object_pairs_hook=_without_duplicates)
+    except UnicodeDecodeError:
+        raise WorkshopError(f"{path} is not Unicode text. Save it again as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        advice = " In a Windows path, double each backslash." * ("escape" in str(error))
+        raise WorkshopError(f"{path} is not valid JSON: {error}.{advice}") from None
 
 
 def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -96,6 +112,42 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _is_off(entry: Any) -> bool:
     return isinstance(entry, dict) and (entry.get("disabled") or entry.get("enabled") is False)
+
+
+def _host_settings(path: Path) -> list[Any]:
+    """The other files in which Gemini CLI and Claude Code switch off this file's servers."""
+    home, project = Path.home(), path.parent
+    files = []
+    if path.parent.name == ".gemini":
+        files = [home / ".gemini/settings.json", home / ".gemini/mcp-server-enablement.json"]
+    elif path.name == ".mcp.json":
+        files = [home / ".claude.json", home / ".claude/settings.json"]
+        files += [project / ".claude/settings.json", project / ".claude/settings.local.json"]
+    documents = [_read_json(file) for file in files if file.is_file()]
+    # ~/.claude.json has a section for each project.
+    return documents + [_at(document, "projects", project.as_posix()) for document in documents]
+
+
+def _switches_off(settings: Any, name: str) -> bool:
+    key = name.strip().lower()
+
+    def names(*keys: str) -> set[str] | None:
+        if (listed := _at(settings, *keys)) is None:
+            return None
+        if not isinstance(listed, list):
+            raise WorkshopError(f'"{".".join(keys)}" should be a list of MCP servers\' names.')
+        return {str(one).strip().lower() for one in listed}
+
+    blocked = any(key in (names(*keys) or ()) for keys in _BLOCK_LISTS)
+    allow_lists = [listed for keys in _ALLOW_LISTS if (listed := names(*keys)) is not None]
+    disabled = _at(settings, key, "enabled") is False  # the form of mcp-server-enablement.json
+    return blocked or disabled or any(key not in listed for listed in allow_lists)
+
+
+def _at(document: Any, *keys: str) -> Any:
+    for key in keys:
+        document = document.get(key) if isinstance(document, dict) else None
+    return document
 
 
 def listed_server(name: str, written: Any, path: Path) -> ListedServer:
@@ -115,10 +167,17 @@ def listed_server(name: str, written: Any, path: Path) -> ListedServer:
 
 
 def _working_folder(path: Path) -> Path:
-    """An editor starts the servers of a project's file in that project's folder."""
+    """An editor starts the servers of a project's file in that project's folder.
+
+    A file for all projects, as in ~/.cursor, means whichever is open: here, the current folder.
+    """
     if path.parent.name in (".vscode", ".cursor", ".zed", ".gemini"):
-        return path.parent.parent
-    return path.parent if path.name == ".mcp.json" else Path.cwd()
+        project = path.parent.parent
+    elif path.name == ".mcp.json":
+        project = path.parent
+    else:
+        return Path.cwd()
+    return Path.cwd() if project.resolve() == Path.home().resolve() else project
 
 
 def _expanded(value: Any, folder: Path) -> Any:

@@ -53,6 +53,10 @@ def explain(error: Exception, model: ModelConfig) -> ModelCallError:
         return ModelCallError(
             f"{who} cannot call tools. Its server said: {said}", CHOOSE_A_TOOL_MODEL
         )
+    if model.provider == "openrouter" and "data policy" in said:
+        return ModelCallError(
+            f"{who} is served only by hosts that store requests.", "Choose another model."
+        )
     if status in (404, 410) or re.search("decommission|retired|model_not_found", said):
         fix = "Set WORKSHOP_MODEL in .env to a model that your key can use."
         if model.provider == "ollama":

@@ -15,20 +15,17 @@ from langchain_core.messages import (
 )
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk
 
-from workshop.models import failures, recording
-from workshop.models.claims import unbacked_claims
+from workshop.models import failures, recording, thinking
 from workshop.models.failures import MalformedToolCall, ModelCallError
 from workshop.models.message_text import signature, text_of
 from workshop.models.providers import ModelConfig
 from workshop.models.reply_checks import (
     TOKEN_LIMIT,
-    asks_or_declines,
     finish_reason,
     prints_a_call,
     reply_error,
 )
 from workshop.models.request import BadRequest, validate
-from workshop.models.thinking import ThinkingFilter, separate_thinking
 from workshop.notices import notice, tip
 from workshop.settings import RECORDED, REPLAY
 from workshop.tracing import attributes, spans
@@ -62,7 +59,8 @@ class ModelCall:
         self.tools = _tool_names(self.schemas)
         self._limited_by_caller = any(map(options.get, _LIMIT_OPTIONS))
         self._streamed: ChatGenerationChunk | None = None
-        self._thinking = ThinkingFilter()
+        unsure = bool(backend.config and thinking.may_start_mid_thought(backend.config))
+        self._thinking = thinking.ThinkingFilter(unsure)
         self._failures = 0
         self._waited = 0.0
         if backend.config:
@@ -89,7 +87,8 @@ class ModelCall:
         # Once part of a stream has been passed on, a second attempt would repeat it.
         if self._streamed or self._failures > failure.retries or self._waited > MAX_WAIT_SECONDS:
             raise failure from None
-        notice(f"{failure.what} Trying again" + (f" in {wait:.0f} s." if wait else "."))
+        again = "Trying again" + (f" in {wait:.0f} s." if wait else ".")
+        notice(f"{failure.what} {again}", for_callers=f"The model call failed. {again}")
         return wait
 
     def receive(self, chunk: ChatGenerationChunk) -> ChatGenerationChunk:
@@ -115,7 +114,7 @@ class ModelCall:
     def accept(self, generation: ChatGeneration) -> None:
         """Check, record and trace a reply that came in one piece. Raises if it cannot be used."""
         if self.backend.config:
-            separate_thinking(generation)
+            thinking.separate_thinking(generation)
         if marker := self._check(generation, streamed=False):
             generation.message.content = merge_content(generation.message.content, marker)
         self._record(generation.message)
@@ -134,15 +133,16 @@ class ModelCall:
             if prints_a_call(reply, self.tools):  # an app may recover, and so must its replay
                 self._add_to_recording(reply)
             raise error
-        skipped_tools = self.tools and not reply.tool_calls and self.messages[-1].type == "human"
-        if skipped_tools and not asks_or_declines(str(reply.text)):
-            tip(
-                f"{config} answered without using any of its tools, so nothing checked that "
-                "answer. If the question needed one, run `workshop doctor` to test the model."
-            )
-        if reason not in TOKEN_LIMIT or self._limited_by_caller:
+        if self.tools and not reply.tool_calls and self.messages[-1].type == "human":
+            no_tools = "replied without using any of its tools."
+            advice = "If the request needed one, run `workshop doctor` to test the model."
+            tip(f"{config} {no_tools} {advice}", for_callers=f"The model {no_tools}")
+        if reason not in TOKEN_LIMIT:
+            thinking.learn_from(reply, config)
             return None
-        notice(str(failures.token_limit(config)))
+        if self._limited_by_caller:
+            return None
+        notice(str(failures.token_limit(config)), for_callers="The model reached its token limit.")
         # In the text too, so that an agent further up does not take it for a whole answer.
         return (
             TRUNCATED if isinstance(reply.content, str) else [{"type": "text", "text": TRUNCATED}]
@@ -156,9 +156,6 @@ class ModelCall:
 
     def _record(self, reply: Any) -> None:
         self._add_to_recording(reply)
-        if not reply.tool_calls and (self.backend.config or self.backend.is_replay):
-            for tool in unbacked_claims(str(reply.text), self.tools, self.messages):
-                notice(f"The answer reports work that was not done: no call to {tool} succeeded.")
         if self.span.is_recording():
             calls = [f"calls {signature(call['name'], call['args'])}" for call in reply.tool_calls]
             spans.set_output(self.span, "\n".join([str(reply.text), *calls]).strip())

@@ -34,6 +34,8 @@ _COMMON = {"max_retries": 0, "timeout": TIMEOUT_SECONDS}
 _OPENAI = {**_COMMON, "http_socket_options": ()}
 
 _PATCHES = {
+    "openai": patches.openai_without_storage,
+    "azure_openai": patches.openai_without_storage,
     "deepseek": patches.deepseek_for_thinking_mode,
     "google_genai": patches.gemini_for_unsigned_calls,
 }
@@ -56,7 +58,12 @@ PROVIDERS = {
         {**_COMMON, "max_retries": 1, "temperature": None},
     ),
     "openrouter": Provider(
-        ("OPENROUTER_API_KEY",), "openrouter", "langchain_openrouter", "ChatOpenRouter"
+        ("OPENROUTER_API_KEY",),
+        "openrouter",
+        "langchain_openrouter",
+        "ChatOpenRouter",
+        # By default it may route to a host that keeps requests and trains on them.
+        {"openrouter_provider": {"data_collection": "deny"}},
     ),
     "ollama": Provider(
         (),

@@ -17,15 +17,6 @@ _REFUSAL = {
 }  # fmt: skip
 
 _PRINTED_CALL = re.compile(r'(?:<\|?\w+\|?>|```\w*|\s|\[)*\{.{0,30}?"name":\s*"([\w-]+)"', re.S)
-_QUESTION = re.compile(
-    r"[^.!?\n]*[?？]|\bplease (?:tell|give|provide|specify|clarify|share|send)\b", re.I
-)
-_COURTESY = re.compile(r"anything else|more help|(?:like|want) me to|does th(?:at|is) help", re.I)
-_DECLINING = re.compile(
-    r"\bI(?: can(?:not|['’]t)| won['’]t| (?:do not|don['’]t) (?:have|know)|"
-    r"(?: am|['’]m) (?:unable|not able))\b|\bnone of my tools\b",
-    re.I,
-)
 
 
 def finish_reason(metadata: dict[str, Any]) -> str | None:
@@ -67,13 +58,6 @@ def prints_a_call(reply: AIMessage, tools: list[str]) -> bool:
     """Whether a reply that calls no tool has the JSON of a call in its text."""
     printed = None if reply.tool_calls else _PRINTED_CALL.match(reply.text)
     return bool(printed and printed[1] in tools)
-
-
-def asks_or_declines(text: str) -> bool:
-    """Whether a reply asks the user for something or declines, and so rightly calls no tool."""
-    opening = text[:400]
-    asks = any(not _COURTESY.search(question) for question in _QUESTION.findall(opening))
-    return asks or bool(_DECLINING.search(opening))
 
 
 def _refusal(reply: AIMessage) -> str:

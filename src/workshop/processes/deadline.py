@@ -1,4 +1,7 @@
-"""A time limit that allows for a busy computer."""
+"""A time limit that is extended while other programs keep the computer busy.
+
+Without that, a correct answer would fail its check on a laptop that is running a model.
+"""
 
 import asyncio
 import contextlib
@@ -13,35 +16,33 @@ MAX_STRETCH = 4
 
 
 class Deadline:
-    """Counts only the time in which this process and its children ran, or a core was free."""
-
     def __init__(self, seconds: float) -> None:
-        self.seconds = self._left = seconds
-        self._began = self._checked = time.monotonic()
-        self._available = _available_cpu_seconds()
+        self.seconds = seconds
+        self._began = time.monotonic()
+        self._available_at_start = _available_cpu_seconds()
 
     def passed(self) -> bool:
-        now = time.monotonic()
-        if now - self._checked >= 0.5:
-            available = _available_cpu_seconds()
-            self._left -= min(now - self._checked, max(0.0, available - self._available))
-            self._checked, self._available = now, available
-        return self._left <= 0 or now - self._began > MAX_STRETCH * self.seconds
+        elapsed = time.monotonic() - self._began
+        if elapsed < self.seconds:
+            return False
+        return not self.too_busy or elapsed > MAX_STRETCH * self.seconds
 
     @property
     def too_busy(self) -> bool:
-        """Whether other programs took so much time that the work never got all of its own."""
-        return self._left > 0
+        """Whether the work has so far been offered less processor time than its limit."""
+        return _available_cpu_seconds() - self._available_at_start < self.seconds
 
     async def wait(self, futures: Collection[asyncio.Future[Any]]) -> None:
-        """Until one of them is done, or the limit has passed."""
+        """Wait until one of the futures is done, or the limit has passed."""
         while not any(future.done() for future in futures) and not self.passed():
             await asyncio.wait(futures, timeout=0.5, return_when=asyncio.FIRST_COMPLETED)
 
 
 def _available_cpu_seconds() -> float:
+    """Processor time that this process and its children used, plus time that nobody used."""
     seconds = psutil.cpu_times().idle
     for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
         with contextlib.suppress(psutil.Error):
-            seconds += sum(process.cpu_times()[:4])
+            used = process.cpu_times()
+            seconds += used.user + used.system + used.children_user + used.children_system
     return seconds

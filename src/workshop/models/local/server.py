@@ -36,7 +36,8 @@ def parameters(file: Path, threads: int) -> Any:
     params.sampling.temp = 0
     # One request at a time. The agents take turns, and each finds its prefix in the prompt cache.
     params.n_parallel, params.cache_ram_mib = 1, PROMPT_CACHE_MIB
-    params.cache_prompt = os.environ.get("WORKSHOP_PROMPT_CACHE") != "off"  # for the benchmark
+    params.cache_prompt = True
+    # Thinking can avoid a wrong call, but makes each reply many times longer on a processor.
     params.enable_reasoning = 0
     params.default_template_kwargs = {"enable_thinking": "false"}
     if b"smollm3" in header(file):
