@@ -40,17 +40,15 @@ def main() -> None:
         print(f"{style:9} warm {warm[style] * 1000:6.0f} ms   cold {cold[style]:4.1f} s")
     reports = measure("ours", 1000)[1]
     early, late = reports[99]["megabytes"], reports[999]["megabytes"]
-    figures = [
-        ("warm, tutorial / ours", warm["tutorial"] / warm["ours"], 15, None),
-        ("warm, ours / bare", warm["ours"] / warm["bare"], None, 1.3),
-        ("cold, ours / bare", cold["ours"] / cold["bare"], None, 0.7),
-        ("megabytes at task 100", early, None, 700),
-        ("memory, task 1,000 / task 100", late / early, None, 1.1),
-    ]
-    for name, value, least, most in figures:
-        met = value >= least if least else value <= most
-        target = f"at least {least}" if least else f"at most {most}"
-        print(f"{name:30} {value:7.2f}   {target}: {'met' if met else 'MISSED'}")
+    figures = {
+        "warm, tutorial / ours": warm["tutorial"] / warm["ours"],
+        "warm, ours / bare": warm["ours"] / warm["bare"],
+        "cold, ours / bare": cold["ours"] / cold["bare"],
+        "megabytes at task 100": early,
+        "memory, task 1,000 / task 100": late / early,
+    }
+    for name, value in figures.items():
+        print(f"{name:30} {value:7.2f}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Slips in the settings that would otherwise pass in silence."""
+"""Warnings about mistakes in the settings, such as a misspelt name, that raise no error."""
 
 import os
 from difflib import get_close_matches

@@ -5,6 +5,7 @@ import sys
 import httpx2
 import nbformat
 import pytest
+from langchain_core.tools import tool
 from support.processes import one_json_line, workshop
 from support.provider import KEY, failing, provider, saying, use
 
@@ -96,6 +97,7 @@ def test_eval(course):
         module["tokens_in"] > module["tokens_out"] > 0 for module in report["modules"].values()
     )
     assert not list(course.rglob("notes.db"))
+    assert one_json_line(workshop("eval", "--resume", "--json")) == report
 
 
 @pytest.mark.parametrize(
@@ -107,3 +109,18 @@ async def test_eval_scores_the_answer_apart_from_the_path(said, right):
 
     scored = await score(Task("01", "?", "7006", "multiply"), ask)
     assert (scored.right_answer, scored.right_path) == (right, False)
+
+
+@pytest.mark.parametrize(
+    ("notes", "right"), [(["843"], True), (["844"], False), ([], False), (["843", "843"], False)]
+)
+async def test_eval_wants_the_right_note_saved_exactly_once(notes, right):
+    @tool
+    def save_note(text: str):
+        """Save a note."""
+        return f"Saved: {text}"
+
+    async def ask(*_):
+        return " ".join(save_note.invoke({"text": text}) for text in notes)
+
+    assert (await score(Task("07", "?", "", results={"save_note": "843"}), ask)).right_path == right

@@ -53,7 +53,7 @@ def test_troubleshooting_quotes_messages_that_exist():
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     )
-    seen = re.findall(r"^\| (`.*?) \|", page("docs/troubleshooting.md"), re.M)
+    seen = re.findall(r"^\| ([^|]*`[^|]*) \|", page("docs/troubleshooting.md"), re.M)
     assert len(seen) > 20
     assert [q for cell in seen for q in re.findall("`(.*?)`", cell) if q not in texts] == []
 

@@ -88,7 +88,7 @@ class RemoteAgent:
             try:
                 events = await in_background(self._send(request, report, ended))
             except asyncio.CancelledError:
-                # In a thread, which `asyncio.run` waits for even after Ctrl+C.
+                # Wait for the remote cancel in a thread, since `asyncio.run` joins those on Ctrl+C.
                 await asyncio.to_thread(ended.wait, CANCEL_SECONDS)
                 raise
             except (A2AError, httpx.HTTPError) as error:
@@ -147,7 +147,7 @@ class RemoteAgent:
                     events.append(event)
                 return
             except A2AError as error:
-                # A stream's first event comes before any work, so without one nothing was done.
+                # Safe to resend: an agent sends its first event before it starts any work.
                 unstarted = self.card.capabilities.streaming and not events
                 gone = isinstance(error.__cause__, httpx.NetworkError | httpx.RemoteProtocolError)
                 if not (gone and unstarted) or time.monotonic() > deadline:

@@ -87,7 +87,7 @@ class PersistentSession:
             try:
                 result = await self.request(lambda mcp: _call(mcp, name, arguments, **kwargs))
             except WorkshopError as error:
-                # As a result, the model can tell its user; an exception would end the whole run.
+                # Returned as an error result, which the model can report. Raising would end the run.
                 text = TextContent(type="text", text=f"Error: {error}")
                 result = CallToolResult(content=[text], isError=True)
             else:
@@ -113,7 +113,7 @@ class PersistentSession:
         session, owner = await self._connected()
         sending = asyncio.ensure_future(send(session))
         try:
-            # A broken HTTP connection ends the owner and leaves the request waiting for ever.
+            # If an HTTP connection breaks, its task ends but the request never does, so watch both.
             await asyncio.wait([sending, owner], return_when=asyncio.FIRST_COMPLETED)
             if sending.done():
                 return sending.result()

@@ -19,7 +19,7 @@ from workshop.tracing.spans import running
 
 @lru_cache(maxsize=32)
 def guarded_subclass(base: Any, backend: Backend) -> type[Any]:
-    # `backend` is held by these functions and is no field, so tracers never serialise its key.
+    # `backend` is kept in a closure, not in a model field, so that tracers cannot serialise its key.
     def _generate(
         self: Any, messages: Any, stop: Any = None, run_manager: Any = None, **kw: Any
     ) -> Any:
@@ -72,7 +72,7 @@ def guarded_subclass(base: Any, backend: Backend) -> type[Any]:
                     await asyncio.sleep(call.retry_delay(error))
 
     methods: dict[str, Any] = {"_generate": _generate}
-    # Where the base has only LangChain's fallback, that already leads to a guarded method.
+    # LangChain's default for a missing method calls one of the others, which is already wrapped.
     for method in (_agenerate, _stream, _astream):
         if getattr(base, method.__name__) is not getattr(BaseChatModel, method.__name__):
             methods[method.__name__] = method

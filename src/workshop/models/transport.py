@@ -49,7 +49,7 @@ def _message(reply: Reply, request: Json) -> Json:
     if reply.refused:
         return {"role": "assistant", "content": None, "refusal": reply.text}
     message: Json = {"role": "assistant", "content": reply.text or None}
-    # Counting on from the history keeps ids unique in a conversation and the same in every run.
+    # Ids continue from the history's calls, so they are unique and the same in every run.
     earlier = sum(len(m.get("tool_calls") or []) for m in request["messages"])
     if reply.calls:
         message["tool_calls"] = [

@@ -34,7 +34,7 @@ def kill_tree(pid: int) -> None:
 
 
 def collect_garbage_less_often() -> None:
-    """Imports make many objects and little garbage. This takes a fifth off a cold start."""
+    """Imports make many objects and little garbage. Collecting less often speeds them up."""
     gc.set_threshold(50_000, 20, 20)
 
 

@@ -1,4 +1,4 @@
-"""The owner of every HTTP server: starting, awaiting, replacing and stopping."""
+"""Starting, awaiting, restarting and stopping the HTTP servers that this process runs."""
 
 import asyncio
 import atexit
@@ -20,7 +20,7 @@ from workshop.processes.deadline import Deadline
 READY = "Listening on "
 PORT_VARIABLE = "WORKSHOP_PREVIOUS_PORT"
 RESTART_VARIABLE = "WORKSHOP_RESTART_SECONDS"
-"""Tells a process that its peers are restarted when they die, and how long to wait for that."""
+"""Seconds for which an A2A client retries a dead agent, because a supervisor will restart it."""
 
 
 @dataclass(repr=False)

@@ -1,12 +1,15 @@
-"""Running tasks through the configured model, in the set-up of each one's module."""
+"""`workshop eval`'s cases: each task in the set-up of its module, and how it is scored."""
 
 import asyncio
 import os
 import re
 import tempfile
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import AsyncExitStack, contextmanager
+from dataclasses import asdict, dataclass
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
@@ -15,6 +18,7 @@ from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.tools import load_mcp_tools
 from langgraph.checkpoint.memory import InMemorySaver
 
+from workshop.app.measurement import Result
 from workshop.errors import describe
 from workshop.mcp.session import hold, stdio
 from workshop.models.factory import chat_model
@@ -22,7 +26,7 @@ from workshop.paths import script
 from workshop.processes.loading import load_script
 from workshop.system.evaluation_tasks import Task
 from workshop.system.team import Team, running_team
-from workshop.tracing.collect import trace
+from workshop.tracing.collect import Step, trace
 
 Asker = Callable[[str, str], Awaitable[str]]
 """Takes a text and a conversation's id, and gives the answer."""
@@ -41,14 +45,28 @@ class Score:
     tokens_out: int
 
 
-async def run_tasks(tasks: Sequence[Task]) -> AsyncIterator[Score]:
-    await chat_model().ainvoke("Say OK.")  # a wrong key should fail once, not once for each task
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        os.environ["WORKSHOP_HOME"] = home  # so that no task touches the user's notes
-        async with running_team() as team:
-            askers = await _askers(team)
-            for task in tasks:
-                yield await score(task, askers[task.module])
+@contextmanager
+def cases_for(tasks: Sequence[Task]) -> Iterator[dict[str, Callable[[], Result]]]:
+    """A case for `run_cases` for each task. The system starts when the first of them runs."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, asyncio.Runner() as loop:
+        stack = AsyncExitStack()
+
+        async def start() -> dict[str, Asker]:
+            await chat_model().ainvoke("Say OK.")  # so that a wrong key fails once, not every task
+            os.environ["WORKSHOP_HOME"] = home  # so that no task touches the user's notes
+            return await _askers(await stack.enter_async_context(running_team()))
+
+        askers = cache(lambda: loop.run(start()))
+
+        def run(task: Task) -> Result:
+            ask = askers()[task.module]
+            Path(home, "notes.db").unlink(missing_ok=True)
+            return asdict(loop.run(score(task, ask)))
+
+        try:
+            yield {task.text: partial(run, task) for task in tasks}
+        finally:
+            loop.run(stack.aclose())
 
 
 async def score(task: Task, ask: Asker) -> Score:
@@ -62,17 +80,28 @@ async def score(task: Task, ask: Asker) -> Score:
             answer, finished = await ask(task.text, thread), True
         except Exception as error:
             answer = describe(error)
-    used = [s.name for s in run.steps if s.kind in ("tool", "call") and s.start >= turn_began]
+    calls = [s for s in run.steps if s.kind in ("tool", "call") and s.start >= turn_began]
     return Score(
         task.module,
         task.text,
         answer,
-        used,
+        [call.name for call in calls],
         right_answer=finished and _words(task.answer) <= _words(answer),
-        right_path=sorted(used) == sorted(task.tools.split()),
+        right_path=_is_right_path(task, calls),
         seconds=time.perf_counter() - began,
         tokens_in=sum(step.tokens_in for step in run.steps),
         tokens_out=sum(step.tokens_out for step in run.steps),
+    )
+
+
+def _is_right_path(task: Task, calls: list[Step]) -> bool:
+    used = [call.name for call in calls]
+    if not task.results:
+        return sorted(used) == sorted(task.tools.split())
+    # Saving is the one call that changes something, so it must happen exactly as often as asked.
+    return used.count("save_note") == ("save_note" in task.results) and all(
+        any(call.name == tool and _words(words) <= _words(call.output) for call in calls)
+        for tool, words in task.results.items()
     )
 
 

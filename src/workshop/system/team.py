@@ -31,7 +31,7 @@ PARTS = [
 
 
 def use_own_scripts() -> Iterator[tuple[str, str]]:
-    """Switch to each of the learner's scripts that passes its check, and say how each fared."""
+    """Use each of the learner's scripts that passes its check. Yields each file and its status."""
     from workshop.exercises.catalogue import exercises
     from workshop.exercises.judge import judge
 

@@ -55,7 +55,8 @@ def require_memory(file_bytes: int) -> None:
     needed, free = file_bytes + WORKING_BYTES, psutil.virtual_memory().available
     if free < needed:
         raise WorkshopError(
-            f"The local model needs {gigabytes(needed)} of memory, and {gigabytes(free)} is free. "
+            f"There is too little free memory for the local model. It needs {gigabytes(needed)} "
+            f"of memory, and {gigabytes(free)} is free. "
             "Close other programs, or watch a recording: workshop demo --recorded"
         )
 

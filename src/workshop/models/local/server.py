@@ -30,7 +30,7 @@ def parameters(file: Path, threads: int) -> Any:
     params.model.path = str(file)
     params.hostnames, params.port, params.ui = [LOOPBACK], 0, False
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
-    # Mapped, the file would be in memory twice, since the weights are rearranged for the processor.
+    # No mmap: llama.cpp repacks the weights, so a mapped file would be in memory twice.
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     params.n_ctx, params.n_predict = CONTEXT_TOKENS, MAX_REPLY_TOKENS
     params.sampling.temp = 0
