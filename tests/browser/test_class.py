@@ -73,7 +73,7 @@ def test_three_learners_join_fail_pass_and_drop_off(tmp_path):
                 run(f"{code}\ncheck(chat)")
             expect(stuck).to_have_count(3)
             assert set(stuck.all_inner_texts()) == {"Ada", "Bob", markup}
-            expect(chat).to_contain_text("Commonest failure (2): One call should add two messages")
+            expect(chat).to_contain_text("Commonest failure (2): Does not add both messages")
 
             chat.locator("summary").click()
             bob(GO_OFFLINE), bob(f"{CHAT}\nassert check(chat) is chat"), ada(f"{CHAT}\ncheck(chat)")

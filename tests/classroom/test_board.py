@@ -40,9 +40,8 @@ def test_200_learners_at_once_are_all_counted(board):
         assert list(pool.map(learner, range(200))) == [{200}] * 200
     expected = {f"learner {n}": "passed" if n % 4 else "failed" for n in range(200)}
     assert {name: row["chat"] for name, row in results(board).items()} == expected
-    assert f"chat 150 of 200 passed Commonest failure (50): {SEND_ALL}" in text_of(
-        board["projector"]
-    )
+    assert "chat 150 of 200 passed" in text_of(board["projector"])
+    assert f"Commonest failure (50): {SEND_ALL}" in text_of(board["board"])
 
 
 def test_the_longest_stuck_come_first_and_the_projector_has_no_names(board):
@@ -56,8 +55,9 @@ def test_the_longest_stuck_come_first_and_the_projector_has_no_names(board):
 
 
 def test_only_the_courses_own_words_reach_the_projector(board):
-    join(board, "Ada"), report(board, "Ada", chat=failed("Bob copies all of his answers"))
-    assert "Commonest failure (1): A wrong result" in text_of(board["projector"])
+    join(board, "Ada"), report(board, "Ada", chat=failed("<i>Bob</i> copies"))
+    assert "Bob" not in http.get(board["projector"]).text
+    assert "&lt;i&gt;Bob&lt;/i&gt; copies" in text_of(board["board"])
 
 
 def test_each_secret_opens_only_its_own_address(board):

@@ -1,5 +1,6 @@
 """The learner's side: what is sent, when, and what a dead board costs."""
 
+import ast
 import json
 import threading
 
@@ -7,14 +8,16 @@ import pytest
 from langchain_core.messages import HumanMessage
 from support.classroom import CHAT, FORGETFUL_CHAT, http, results, write_answer
 from support.processes import eventually, free_port, workshop
+from support.stored import unpack
 
 from workshop import WorkshopError, check, home, join_class, leave_class, show_progress
+from workshop.classroom.roster import open_roster
 from workshop.classroom.serving import serving_board
 from workshop.classroom.tracks import current_track, whole_course
 from workshop.exercises import reporting
 from workshop.exercises.catalogue import exercises
-from workshop.exercises.failure_kind import failure_kind
 from workshop.exercises.results import read_progress
+from workshop.paths import CAPSTONES, SOLUTIONS
 
 
 def check_chat(code):
@@ -39,7 +42,7 @@ def test_earlier_work_and_each_check_are_reported_until_leaving(board, sent, cap
     join_class("", name="")
     assert (sent, "never gets your code" in capsys.readouterr().out) == ([], True)
     join_class(f" {board['join'].removeprefix('http://').upper().replace('JOIN', 'join')}/ ", "Ada")
-    assert "should add two messages to history" in results(board)["Ada"]["first_failure"]
+    assert "Does not add both messages to the history" in results(board)["Ada"]["first_failure"]
     assert current_track().title.startswith("Three hours")
     check_chat(CHAT)
     assert shows(board, "passed")
@@ -53,16 +56,10 @@ def test_earlier_work_and_each_check_are_reported_until_leaving(board, sent, cap
 @pytest.mark.parametrize(
     ("body", "kind"),
     [
-        ("return ['sk-secret']", "Expected the reply's text, as a string"),
-        (
-            "print('sk-secret')",
-            "Your function returned None. Is a `return` missing? It should give",
-        ),
+        ("return ['sk-secret']", "Returns the wrong type"),
+        ("print('sk-secret')", "Returns None"),
         ("raise KeyError('sk-secret')", "Raises KeyError"),
-        (
-            "raise type('SecretError', (Exception,), {})('a secret in words')",
-            "Your code raised an error. …",
-        ),
+        ("raise type('SecretError', (Exception,), {})('a secret in words')", "Raises an error"),
     ],
 )
 def test_no_code_or_value_is_sent(board, sent, body, kind):
@@ -71,13 +68,31 @@ def test_no_code_or_value_is_sent(board, sent, body, kind):
     assert shows(board, "failed")
     assert "secret" not in json.dumps(sent).lower()
     assert set(sent[-1]["results"]["chat"]) == {"status", "kind", "seconds"}
-    assert sent[-1]["results"]["chat"]["kind"].startswith(kind)
+    assert sent[-1]["results"]["chat"]["kind"] == kind
 
 
-def test_one_mistake_with_other_values_is_one_kind():
-    said = "The model matches a result to its call by the call's id. Expected 'call_7'; got {!r}."
-    kinds = {failure_kind(exercises()["run_tool_call"], said.format(got)) for got in ("a", "b c")}
-    assert kinds == {"The model matches a result to its call by the call's id."}
+def test_no_check_puts_a_value_in_a_kind():
+    files = [*SOLUTIONS.glob("*/checks/*.py"), *CAPSTONES.glob("*/solution/checks/*.py")]
+    kinds = [
+        keyword.value
+        for file in files
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Call) and ast.unparse(node.func).startswith(("require", "Wrong"))
+        for keyword in node.keywords
+        if keyword.arg == "kind"
+    ]
+    assert {type(kind) for kind in kinds} == {ast.Constant}
+
+
+def test_the_last_releases_progress_and_class_open(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORKSHOP_HOME", str(unpack("f664141", tmp_path) / ".workshop"))
+    progress = read_progress(home())
+    with open_roster(home() / "class.db") as roster:
+        [ada] = roster.learners()
+        assert roster.find(progress.membership.token) == ada.id
+    for stored in (progress.results, ada.results):
+        assert stored["chat"].kind.startswith("One call should add two messages")
+        assert (stored["chat"].status, stored["executor.py"].status) == ("failed", "passed")
 
 
 def test_failing_again_does_not_restart_the_clock():

@@ -28,21 +28,27 @@ def chat(attempt: Callable[..., Any]) -> None:
     first = attempt(watched.model, history, "One")
     require_type(first, str, "the reply's text, as a string")
     require(
-        watched.sent("system"), "The model did not get the earlier messages. Send all of history."
+        watched.sent("system"),
+        "The model did not get the earlier messages. Send all of history.",
+        kind="Does not send the whole history",
     )
     require(
-        "One" in watched.sent("user"), "Add the user's text to history before you ask the model."
+        "One" in watched.sent("user"),
+        "Add the user's text to history before you ask the model.",
+        kind="Asks before adding the user's text",
     )
     require(
         len(history) == 3,
         f"One call should add two messages to history, the user's and the model's reply; "
         f"it added {len(history) - 1}. Change the list itself, with history.append(...).",
+        kind="Does not add both messages to the history",
     )
     second = attempt(watched.model, history, "Two")
     require_equal(
         watched.sent("assistant"),
         ["First reply."],
         "On the second call the model must see its own first reply, as an AIMessage.",
+        kind="Does not keep the reply as an AIMessage",
     )
     require_equal([first, second], ["First reply.", "Second reply."], "Return the model's text.")
 
@@ -77,6 +83,7 @@ def run_tool_call(attempt: Callable[..., Any]) -> None:
             "7",
             f"The call asked for take_away with {args}. Use the tool's .invoke, which matches "
             "arguments by name and checks their types.",
+            kind="Does not run the tool with .invoke",
         )
 
 
@@ -99,11 +106,16 @@ def run_agent(attempt: Callable[..., Any]) -> None:
             message for message in convert_to_messages(messages) if message.type != "system"
         ]
         require(watched.requests, "The model was never asked. Invoke model_with_tools.")
-        require("tools" in watched.requests[0], "The model saw no tools. Ask model_with_tools.")
+        require(
+            "tools" in watched.requests[0],
+            "The model saw no tools. Ask model_with_tools.",
+            kind="Asks the model without its tools",
+        )
         require(
             messages and messages[-1].text == "Done.",
             "The last message should be the model's final answer. Append every reply, and go "
             "round again until one has no tool calls.",
+            kind="Does not end with the final answer",
         )
         return messages
 
@@ -118,8 +130,16 @@ def run_agent(attempt: Callable[..., Any]) -> None:
     stuck = WatchedModel([call("double", number=1)], repeat=True)
     with suppress(RuntimeError):
         attempt(stuck.model, [double], "Go.", max_steps=4)
-        raise Wrong("A model never stopped asking for tools, and your loop raised no RuntimeError.")
-    require_equal(len(stuck.requests), 4, "With max_steps=4, count the calls to the model.")
+        raise Wrong(
+            "A model never stopped asking for tools, and your loop raised no RuntimeError.",
+            kind="No error at the step limit",
+        )
+    require_equal(
+        len(stuck.requests),
+        4,
+        "With max_steps=4, count the calls to the model.",
+        kind="Miscounts the steps",
+    )
 
 
 def _explained(error: Exception) -> Exception:
@@ -127,13 +147,18 @@ def _explained(error: Exception) -> Exception:
     if "No tool result answers" in said:
         return Wrong(
             "The model asked for a tool and got no result for it. One turn can hold several "
-            "calls, and each needs its own ToolMessage before you ask again."
+            "calls, and each needs its own ToolMessage before you ask again.",
+            kind="Leaves a tool call without a result",
         )
     if "answers no call" in said:
-        return Wrong("A result came without its call. Append the model's reply before the results.")
+        return Wrong(
+            "A result came without its call. Append the model's reply before the results.",
+            kind="Adds a result before its call",
+        )
     if type(error) is RuntimeError:
         return Wrong(
             "Your loop gave up although the model answered within max_steps. Allow exactly "
-            "max_steps calls to the model, and return as soon as a reply has no tool calls."
+            "max_steps calls to the model, and return as soon as a reply has no tool calls.",
+            kind="Miscounts the steps",
         )
     return error

@@ -30,6 +30,7 @@ def crate_model(attempt: Callable[..., Any]) -> None:
                 _without_ids(again) == _without_ids(reply),
                 "Given the same messages twice, it gave two different replies. Work out how far "
                 "you are from the messages, and not from a variable outside the function.",
+                kind="Keeps state between calls",
             )
             if not reply.tool_calls:
                 break
@@ -45,7 +46,11 @@ def crate_model(attempt: Callable[..., Any]) -> None:
             f"{reply.text!r}. Take the numbers from the results.",
         )
         ids = [message.tool_call_id for message in messages if isinstance(message, ToolMessage)]
-        require(len(set(ids)) == len(ids), f"Give each call an id of its own; got {ids}.")
+        require(
+            len(set(ids)) == len(ids),
+            f"Give each call an id of its own; got {ids}.",
+            kind="Reuses a call's id",
+        )
         require("add" in used, "The total is right, but let the add tool work it out.")
 
 

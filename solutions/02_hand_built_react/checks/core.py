@@ -37,6 +37,7 @@ def describe_tool(attempt: Callable[..., Any]) -> None:
         attempt(shout),
         "- shout(text: str, times: int = 1) -> str: Say it loudly.",
         "Use only the first line of a longer docstring.",
+        kind="Uses more than the docstring's first line",
     )
 
 
@@ -49,7 +50,11 @@ def describe_tool(attempt: Callable[..., Any]) -> None:
 def parse_reply(attempt: Callable[..., Any]) -> None:
     parsed = attempt(_action("halve", number=9))
     require_type(parsed, dict, "a dictionary")
-    require(not isinstance(parsed.get("args"), str), "args is still text. Read it with json.loads.")
+    require(
+        not isinstance(parsed.get("args"), str),
+        "args is still text. Read it with json.loads.",
+        kind="Leaves the arguments as text",
+    )
     require_equal(
         parsed, {"tool": "halve", "args": {"number": 9}}, "For an action (check for stray spaces):"
     )
@@ -57,11 +62,13 @@ def parse_reply(attempt: Callable[..., Any]) -> None:
         got = attempt('Action: halve\nAction Input: {"number": len("code")}')
         raise Wrong(
             'The input {"number": len("code")} is Python, not JSON, so raise ValueError. Yours '
-            f"returned {got!r}. Never eval a model's text: it could run any code. Use json.loads."
+            f"returned {got!r}. Never eval a model's text: it could run any code. Use json.loads.",
+            kind="Reads the arguments as Python",
         )
     with Wrong.instead_of(
         (ValueError, NameError),
         "JSON writes true and null, which Python cannot read. Use json.loads.",
+        kind="Reads the arguments as Python",
     ):
         attempt(_action("shout", loud=True, times=None))
     for text, expected, situation in [
@@ -81,7 +88,10 @@ def parse_reply(attempt: Callable[..., Any]) -> None:
     for text in ("I think it is 42.", "Action: halve\nAction Input: {number: 9"):
         with suppress(ValueError):
             got = attempt(text)
-            raise Wrong(f"{text!r} cannot be used, so raise ValueError. Yours returned {got!r}.")
+            raise Wrong(
+                f"{text!r} cannot be used, so raise ValueError. Yours returned {got!r}.",
+                kind="Accepts an unusable reply",
+            )
 
 
 @checks(
@@ -101,7 +111,11 @@ def react(attempt: Callable[..., Any]) -> None:
 
     def llm(messages: list[dict[str, str]]) -> str:
         sent.append(list(messages))
-        require(len(sent) <= 20, "The model was asked over 20 times. Stop after max_turns.")
+        require(
+            len(sent) <= 20,
+            "The model was asked over 20 times. Stop after max_turns.",
+            kind="No error at the turn limit",
+        )
         return replies[min(len(sent), len(replies)) - 1]
 
     def act(action: dict[str, Any], tools: dict[str, Any], done: list[Any]) -> str:
@@ -114,15 +128,23 @@ def react(attempt: Callable[..., Any]) -> None:
     except NotImplementedError:
         raise
     except RuntimeError:
-        raise Wrong("The answer came on turn 3 of max_turns=3, and your loop gave up.") from None
+        raise Wrong(
+            "The answer came on turn 3 of max_turns=3, and your loop gave up.",
+            kind="Miscounts the turns",
+        ) from None
     require_type(answer, str, "the final answer's text")
     require_equal(answer, "done", "The model took two actions and then answered.")
-    require(earlier, "Run each action with act(action, tools, done), so that guards can be added.")
+    require(
+        earlier,
+        "Run each action with act(action, tools, done), so that guards can be added.",
+        kind="Does not use act",
+    )
     added = sent[-1][2:]
     require_equal(
         [message["role"] for message in added],
         ["assistant", "user", "assistant", "user"],
         "Each turn adds the model's own text, then the observation. The roles after the question:",
+        kind="Does not add both the reply and the observation",
     )
     require_equal(added[1]["content"].strip(), "Observation: 4.5", "Label the result.")
     require_equal(added[0]["content"], replies[0], "Keep the model's text as it wrote it.")
@@ -135,5 +157,10 @@ def react(attempt: Callable[..., Any]) -> None:
     replies.pop()
     with suppress(RuntimeError):
         attempt(llm, "Go.", tools, act, max_turns=5)
-        raise Wrong("A model never gave a final answer, and your loop raised no RuntimeError.")
-    require_equal(len(sent), 5, "With max_turns=5, count the calls to the model.")
+        raise Wrong(
+            "A model never gave a final answer, and your loop raised no RuntimeError.",
+            kind="No error at the turn limit",
+        )
+    require_equal(
+        len(sent), 5, "With max_turns=5, count the calls to the model.", kind="Miscounts the turns"
+    )

@@ -27,10 +27,15 @@ def route(attempt: Callable[..., Any]) -> None:
     require_equal(attempt({"messages": messages}), "tools", "The latest message has a tool call.")
     messages += [ToolMessage("2", tool_call_id="call_1"), AIMessage("Done.")]
     got = attempt({"messages": messages})
-    require(got != "END", 'Return the constant END, not the string "END".')
+    require(
+        got != "END",
+        'Return the constant END, not the string "END".',
+        kind='Returns the string "END"',
+    )
     require(
         got == END,
         f"The latest message has no tool calls (only an earlier one has). Expected END; got {got!r}.",
+        kind="Does not look at the latest message",
     )
 
 
@@ -46,19 +51,29 @@ async def build_graph(attempt: Callable[..., Any]) -> None:
         with Wrong.instead_of(
             GraphRecursionError,
             'The graph never ended. The edge out of "model" must be conditional, using route.',
+            kind="No conditional edge",
         ):
             kinds = [message.type for message in graph.invoke({"messages": ["Go."]})["messages"]]
         drawn = [edge[:2] for edge in graph.get_graph().edges]
         require(
             "tool" not in kinds or ("model", "tools") in drawn,
             'It runs, but it cannot be drawn. Give add_conditional_edges the list ["tools", END].',
+            kind="Does not list the edge's destinations",
         )
         return kinds
 
     require_equal(run(["Done."]), ["human", "ai"], "The model answered at once. The messages:")
     kinds = run([call("double", number=1), call("double", number=2), "Done."])
-    require(kinds[-1] != "tool", 'The model never saw the result. Lead "tools" back to "model".')
-    require("tool" in kinds, 'No tool ran. Add the conditional edges from "model", using route.')
+    require(
+        kinds[-1] != "tool",
+        'The model never saw the result. Lead "tools" back to "model".',
+        kind="No edge from the tools back to the model",
+    )
+    require(
+        "tool" in kinds,
+        'No tool ran. Add the conditional edges from "model", using route.',
+        kind="No conditional edge",
+    )
     require_equal(kinds, ["human", "ai", "tool", "ai", "tool", "ai"], "After two rounds of tools:")
     fix = "End with .with_config(recursion_limit=20)."
     await require_step_limit(lambda model: attempt(model, [double]), fix)
@@ -66,6 +81,7 @@ async def build_graph(attempt: Callable[..., Any]) -> None:
     require(
         attempt(WatchedModel().model, [double], saver).checkpointer is saver,
         "The checkpointer was left out. Pass it to builder.compile.",
+        kind="Leaves out the checkpointer",
     )
 
 
@@ -80,8 +96,16 @@ def build_report(attempt: Callable[..., Any]) -> None:
         sources = {name: _source({name: count}, saw_others) for name, count in counts.items()}
         result = build_with(attempt, sources).invoke({"counts": {}})
         require_equal(result["counts"], counts, "Every one of the given sources must run.")
-        require(not any(saw_others), "The sources ran one after another. Start each from START.")
-        require("total" in result, 'No total was set. Lead every source to your "total" node.')
+        require(
+            not any(saw_others),
+            "The sources ran one after another. Start each from START.",
+            kind="The sources do not run in parallel",
+        )
+        require(
+            "total" in result,
+            'No total was set. Lead every source to your "total" node.',
+            kind="The sources do not lead to the total",
+        )
         require_equal(result["total"], sum(counts.values()), f"Add up the values of {counts}.")
 
 

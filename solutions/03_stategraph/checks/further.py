@@ -23,6 +23,7 @@ def build_orders(attempt: Callable[..., Any]) -> None:
     require(
         states[-1].count("confirm") == 1,
         f"confirm ran {states[-1].count('confirm')} times. Give one edge a list of sources.",
+        kind="confirm runs more than once",
     )
     expected = [["audit", "credit", "stock"], ["approve"], ["confirm"]]
     require_equal(rounds, expected, "The nodes ran in the wrong supersteps.")
@@ -67,6 +68,7 @@ def before_last_exchange(attempt: Callable[..., Any]) -> None:
         require(
             not chosen.next,
             "That snapshot is mid-exchange: a node was still to run. Choose one whose next is empty.",
+            kind="Picks a snapshot in mid-exchange",
         )
         question = f"After {exchange} exchanges, which exchange did you go back to?"
         require_equal(len(chosen.values["messages"]) // 2, exchange - 1, question)

@@ -36,17 +36,30 @@ def round_args(attempt: type[BaseModel]) -> None:
     require(accepts(), "number=-2.5, places=2, direction='up' was refused. Is number a float?")
     require(not accepts(number="many"), "number='many' got through. Give it the type float.")
     for places in (0, 6):
-        require(accepts(places=places), f"places={places} is allowed. ge and le include the ends.")
+        require(
+            accepts(places=places),
+            f"places={places} is allowed. ge and le include the ends.",
+            kind="Wrong limits for places",
+        )
     for bad in (-1, 7, 1.5):
-        require(not accepts(places=bad), f"places={bad} got through. It is an int from 0 to 6.")
+        require(
+            not accepts(places=bad),
+            f"places={bad} got through. It is an int from 0 to 6.",
+            kind="Wrong limits for places",
+        )
     for direction in ("down", "nearest"):
         require(accepts(direction=direction), f"direction={direction!r} should be allowed.")
-    require(not accepts(direction="sideways"), "direction='sideways' got through. Use Literal.")
+    require(
+        not accepts(direction="sideways"),
+        "direction='sideways' got through. Use Literal.",
+        kind="Does not use Literal",
+    )
     require(fields["direction"].default == "nearest", 'Give direction the default "nearest".')
     for name, field in fields.items():
         require(
             field.description,
             f"{name} has no description, so the model has to guess. Use Field(description=...).",
+            kind="An argument has no description",
         )
 
 
@@ -61,7 +74,12 @@ def send_with_approval(attempt: Callable[..., Any]) -> None:
     for answer in ("yes", "no", "yes, but not today", "", "es"):
         outbox, results[answer] = _send(attempt, draft, answer)
         expected = [draft] if answer == "yes" else []
-        require_equal(outbox, expected, f"The person answered {answer!r}. Look at the outbox.")
+        require_equal(
+            outbox,
+            expected,
+            f"The person answered {answer!r}. Look at the outbox.",
+            kind="Does not act on the person's answer",
+        )
         require_type(results[answer], str, "a sentence for the model")
     require(results["yes"] != results["no"], "Tell the model whether it was sent or not.")
 
@@ -75,8 +93,16 @@ def _send(attempt: Callable[..., Any], draft: dict[str, str], answer: str) -> tu
 
     thread: Any = {"configurable": {"thread_id": "check"}, "recursion_limit": 5}
     paused = sender.invoke(draft, thread)
-    require(not outbox, "It was sent before anyone approved. Append only after interrupt returns.")
-    require("__interrupt__" in paused, "Nobody was asked. Call interrupt with the draft.")
+    require(
+        not outbox,
+        "It was sent before anyone approved. Append only after interrupt returns.",
+        kind="Sends before approval",
+    )
+    require(
+        "__interrupt__" in paused,
+        "Nobody was asked. Call interrupt with the draft.",
+        kind="Does not call interrupt",
+    )
     require_equal(paused["__interrupt__"][0].value, draft, "The person must see the whole draft.")
     resumed = sender.invoke(Command(resume=answer), thread)
     require("result" in resumed, "The person was asked a second time. Call interrupt only once.")
@@ -122,6 +148,7 @@ async def run_together(attempt: Callable[..., Any]) -> None:
         require(
             "'str' and 'int'" not in str(error),
             "Run each tool with .ainvoke, which matches arguments by name and checks their types.",
+            kind="Does not run the tool with .ainvoke",
         )
         raise
     require_type(messages, list, "a list of ToolMessages")
@@ -132,4 +159,8 @@ async def run_together(attempt: Callable[..., Any]) -> None:
         [("call_a", "slow a"), ("call_b", "quick b"), ("call_c", "quick c")],
         "Give each call its own id and awaited result, in the order of the calls.",
     )
-    require(busiest > 1, "The calls ran one after another. Await them together, with gather.")
+    require(
+        busiest > 1,
+        "The calls ran one after another. Await them together, with gather.",
+        kind="The calls do not run together",
+    )

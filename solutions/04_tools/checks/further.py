@@ -32,7 +32,10 @@ def best_page(attempt: Callable[..., Any]) -> None:
     nothing = "I don't know: no page matches."
     require_equal(attempt("the pension", pages), nothing, "No page shares a keyword.")
     require_equal(
-        attempt("she", pages), nothing, '"she" is only part of "shed". Match whole words.'
+        attempt("she", pages),
+        nothing,
+        '"she" is only part of "shed". Match whole words.',
+        kind="Matches parts of words",
     )
 
 
@@ -58,7 +61,11 @@ def recent_exchanges(attempt: Callable[..., Any]) -> None:
             kept = attempt(given, exchanges)
         require_type(kept, list, "a list of messages")
         require_equal([m.text for m in kept], [m.text for m in expected], situation)
-        require(given == messages, "Return a new list, and leave the one you were given as it is.")
+        require(
+            given == messages,
+            "Return a new list, and leave the one you were given as it is.",
+            kind="Changes the list that it was given",
+        )
 
 
 @checks(
@@ -78,7 +85,9 @@ async def get_with_retry(attempt: Callable[..., Any]) -> None:
         service = _service(outcomes, seen)
         async with httpx.AsyncClient(transport=service, base_url="http://a") as http:
             with Wrong.instead_of(
-                httpx.TransportError, f"{situation} Catch httpx.TransportError, and try again."
+                httpx.TransportError,
+                f"{situation} Catch httpx.TransportError, and try again.",
+                kind="Does not retry a transport error",
             ):
                 response = await attempt(http, "/rate", attempts)
         got = (getattr(response, "status_code", response), len(seen))
@@ -90,6 +99,7 @@ async def get_with_retry(attempt: Callable[..., Any]) -> None:
         require(
             all(request.extensions.get("loop ran") for request in seen[:-1]),
             "time.sleep stops every other job while it waits. Use await asyncio.sleep(0.1).",
+            kind="Blocks with time.sleep",
         )
         require(seen[0].extensions["timeout"]["read"] == 1, "Give each request timeout=1.")
 

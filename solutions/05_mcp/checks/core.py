@@ -29,13 +29,22 @@ async def math_server(script: Path) -> None:
                 f"{tool}({a}, {b}) failed. Are its type hints Number? Does it refuse a good value? "
                 f"{text:.300}",
             )
-            require(text, f"{tool}({a}, {b}) gave nothing. Is a `return` missing?")
+            require(
+                text,
+                f"{tool}({a}, {b}) gave nothing. Is a `return` missing?",
+                kind="A tool returns nothing",
+            )
             require_equal(float(text), expected, f"For {tool}({a}, {b}):")
         text, failed = await use_tool(session, "divide", 1, 0)
-        require(failed, f"divide(1, 0) gave {text!r} as a good result. Raise ValueError instead.")
+        require(
+            failed,
+            f"divide(1, 0) gave {text!r} as a good result. Raise ValueError instead.",
+            kind="Division by zero is not an error",
+        )
         require(
             not text.endswith(": division by zero"),
             "divide(1, 0) fails with Python's default message. Raise a ValueError that explains it.",
+            kind="The error does not explain itself",
         )
 
 
@@ -71,13 +80,18 @@ async def notes_server(script: Path) -> None:
             require(
                 not failed, f"list_notes failed. Is it written, and does it return a str? {text}"
             )
-            require(text.strip(), "With no notes, say so: an empty result puzzles a model.")
+            require(
+                text.strip(),
+                "With no notes, say so: an empty result puzzles a model.",
+                kind="No message for an empty list",
+            )
             for note in notes:
                 text, failed = await use_tool(session, "save_note", note)
                 require(
                     not failed,
                     f"Saving {note!r} failed. Pass the text as the value for a ?, and return a "
                     f"str. {text}",
+                    kind="Cannot save a note",
                 )
                 require(
                     text.strip(), "save_note said nothing. Tell the model that the note is saved."
@@ -88,5 +102,6 @@ async def notes_server(script: Path) -> None:
         all(note in text for note in notes),
         f"After a restart, list_notes should give the text of both {notes}, from the database. "
         f"It gave {text!r}.",
+        kind="Notes are lost at a restart",
     )
     require(text.index(notes[0]) < text.index(notes[1]), "List the oldest note first.")

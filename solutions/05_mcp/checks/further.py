@@ -44,7 +44,10 @@ async def call_for_text(attempt: Callable[..., Any]) -> None:
     except RuntimeError as error:
         require("out of paper" in str(error), "Put the server's error text in the RuntimeError.")
     else:
-        raise Wrong("The result had isError set, and your function treated it as a success.")
+        raise Wrong(
+            "The result had isError set, and your function treated it as a success.",
+            kind="Ignores isError",
+        )
 
 
 @checks(
@@ -148,8 +151,13 @@ async def booking_server(script: Path) -> None:
                 not failed,
                 f"When the user {user}, the tool failed. Check answer.action before you read "
                 f"answer.data, and return a string. {text:.300}",
+                kind="Reads the data of a declined question",
             )
-            require(questions, "The user was never asked. Await ctx.elicit before you act.")
+            require(
+                questions,
+                "The user was never asked. Await ctx.elicit before you act.",
+                kind="Does not ask the user",
+            )
             require("18:30" in questions[0], "Name the time, so the user knows what they confirm.")
             booked = "18:30" in (await use_tool(session, "list_bookings"))[0]
             outcome = "is still there" if booked else "was dropped"
@@ -194,7 +202,10 @@ async def packing_server(script: Path) -> None:
             await asyncio.wait([packing])
         left, _ = await use_tool(session, "in_stock")
         require_equal(
-            left, "997", "When an order is cancelled, put back just the crates taken. In stock:"
+            left,
+            "997",
+            "When an order is cancelled, put back just the crates taken. In stock:",
+            kind="Does not undo a cancelled order",
         )
 
 
@@ -235,7 +246,9 @@ def oauth_server(script: Path) -> None:
             f"A token {fault}, and read_token raised. Catch jwt.InvalidTokenError and return None.",
         ):
             claims = read_token(token, key, issuer, audience)
-        require(claims is None, f"read_token accepted a token that {fault}.")
+        require(
+            claims is None, f"read_token accepted a token that {fault}.", kind="Accepts a bad token"
+        )
 
 
 @checks(

@@ -44,7 +44,9 @@ def read_task(attempt: Callable[..., Any]) -> None:
         task.status.message.CopyFrom(new_text_message("No luck."))
         got = attempt(task)
         require(
-            "message_id" not in str(got), "status.message is a Message. Use get_message_text on it."
+            "message_id" not in str(got),
+            "status.message is a Message. Use get_message_text on it.",
+            kind="Does not read the status message's text",
         )
         require_equal(got, expected, situation)
 
@@ -78,14 +80,26 @@ async def executor(script: Path) -> None:
             states = [e.status_update.status.state for e in events if e.HasField("status_update")]
             if TaskState.TASK_STATE_FAILED in states:
                 raise Wrong(f"The task failed. The server's log ends:\n{log_tail(server.log_file)}")
-            require(WORKING in states, "The task was never working. Await task.start_work() first.")
-            require(COMPLETED in states, "The task never ended. Await task.complete() last.")
+            require(
+                WORKING in states,
+                "The task was never working. Await task.start_work() first.",
+                kind="Never starts work on the task",
+            )
+            require(
+                COMPLETED in states,
+                "The task never ended. Await task.complete() last.",
+                kind="Never completes the task",
+            )
             texts = [
                 get_artifact_text(event.artifact_update.artifact)
                 for event in events
                 if event.HasField("artifact_update")
             ]
-            require(texts, "The task has no artifact. Await task.add_artifact before you complete.")
+            require(
+                texts,
+                "The task has no artifact. Await task.add_artifact before you complete.",
+                kind="Adds no artifact",
+            )
             require_equal(
                 texts,
                 [expected],
@@ -104,12 +118,17 @@ async def text_agent(script: Path) -> None:
     async with http_server(script) as server:
         remote = await connect(server.url)
         require_equal(remote.card.name, "text", "Check the name on the card.")
-        require(remote.card.skills, "The card has no skills. Give it an AgentSkill for each job.")
+        require(
+            remote.card.skills,
+            "The card has no skills. Give it an AgentSkill for each job.",
+            kind="The card has no skills",
+        )
         described = concepts(remote.as_tool().description)
         for word in ("reverse", "count"):
             require(
                 concepts(word)[0] in described,
                 f"No description on the card says that it can {word}, so nobody would ask it to.",
+                kind="The card does not describe a skill",
             )
         for task, expected in [('Reverse "lamp".', "pmal"), ('Count the words in "a b c d".', "4")]:
             answer = await answered(remote.ask(task), "The agent")

@@ -68,7 +68,9 @@ def _asker(questions: list[str], ending: str, heard: list[str]) -> SimpleNamespa
     ) -> Answer:
         require(len(heard) <= len(questions), f"The task had {ending}, and takes no more messages.")
         require(
-            not heard or task_id == "t1", "Without the task's task_id, a reply starts a new task."
+            not heard or task_id == "t1",
+            "Without the task's task_id, a reply starts a new task.",
+            kind="Loses the task's id",
         )
         heard.append(text)
         if len(heard) <= len(questions):

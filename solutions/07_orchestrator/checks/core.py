@@ -49,9 +49,14 @@ async def make_delegate(attempt: Callable[..., Any]) -> None:
             about.rstrip(".") in made.description,
             f"The description lacks {about!r}. It needs the card's and every skill's, because the "
             "orchestrator chooses by nothing else.",
+            kind="The description leaves out the card or a skill",
         )
     result = await made.ainvoke({"task": "it"})
-    require(result == "did it", "delegate is async, so pass it as coroutine=, not as func=.")
+    require(
+        result == "did it",
+        "delegate is async, so pass it as coroutine=, not as func=.",
+        kind="Passes the coroutine as func",
+    )
 
 
 @checks(
@@ -84,22 +89,29 @@ async def orchestrator(script: Path) -> None:
         offered, ["ask_map_agent", "ask_sky_agent", "double"], "Offer both lists of tools."
     )
     prompt = "\n".join(watched.sent("system"))
-    require(prompt, "The model got no system prompt. Return it, and pass it as system_prompt=.")
+    require(
+        prompt,
+        "The model got no system prompt. Return it, and pass it as system_prompt=.",
+        kind="No system prompt",
+    )
     require(
         all(tool.name in prompt for tool in team),
         "The check's team is ask_sky_agent and ask_map_agent, and your prompt does not name both. "
         "Build the list from `specialists`.",
+        kind="The prompt does not name the team",
     )
     require(
         re.search(_ABOUT_FAILURE, prompt, re.I),
         'Say what to do when a specialist fails. (The check looks for a word such as "fails", '
         '"error" or "missing".)',
+        kind="The prompt says nothing about failures",
     )
     turns = await require_step_limit(build, "Add .with_config(recursion_limit=40).")
     require(
         turns >= 5,
         f"The agent stopped after {turns} turns of the model, which is too few for "
         "a task of four steps. Try recursion_limit=40.",
+        kind="The step limit is too low",
     )
 
 
@@ -118,12 +130,17 @@ async def my_specialist(script: Path) -> None:
         taken = tool.name in ("ask_math_agent", "ask_text_agent")
         require(not taken, "The team already has an agent of that name. Give yours its own.")
         examples = [example for skill in remote.card.skills for example in skill.examples]
-        require(examples, 'Give a skill an example of a request: examples=["..."].')
+        require(
+            examples,
+            'Give a skill an example of a request: examples=["..."].',
+            kind="A skill has no example",
+        )
         answer = await answered(remote.ask(examples[0]), "Your agent")
         require(
             answer.state == "completed" and answer.calls,
             f"Asked {examples[0]!r}, your agent used no tool, or did not complete its task. Does the tool's "
             f"docstring have the example's words in it? The agent said: {answer.text}",
+            kind="The agent uses no tool",
         )
         require("I could not" not in answer.text, f"Your agent did not finish: {answer.text}")
         lead = create_agent(WatchedModel().model, [tool]).with_config(recursion_limit=10)
@@ -132,5 +149,6 @@ async def my_specialist(script: Path) -> None:
             tool_uses(run["messages"], "lead"),
             f"An orchestrator read your card and did not send it {examples[0]!r}. Use the "
             "example's own words in the skill's description.",
+            kind="The card does not attract its own example",
         )
     await require_step_limit_in_script(script)

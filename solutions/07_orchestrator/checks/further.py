@@ -93,7 +93,11 @@ async def ask_any(attempt: Callable[..., Any]) -> None:
         async def ask(text: str, **ids: str) -> Answer:
             asked.append(name)
             require(text == "Go.", "Send each replica the text that you were given.")
-            require(ids == {"task_id": "t1"}, "The task's id was lost. Pass it on with **ids.")
+            require(
+                ids == {"task_id": "t1"},
+                "The task's id was lost. Pass it on with **ids.",
+                kind="Loses the task's id",
+            )
             if name == "dead":
                 raise WorkshopError("No answer.")
             return Answer("completed", name)
@@ -101,7 +105,9 @@ async def ask_any(attempt: Callable[..., Any]) -> None:
         return SimpleNamespace(ask=ask)
 
     with Wrong.instead_of(
-        WorkshopError, "The first replica was dead and the second alive, but you gave up."
+        WorkshopError,
+        "The first replica was dead and the second alive, but you gave up.",
+        kind="Does not try the next replica",
     ):
         answer = await attempt([replica(name) for name in ("dead", "b", "c")], "Go.", task_id="t1")
     require_type(answer, Answer, "the Answer")

@@ -22,12 +22,12 @@ from workshop.classroom.roster import MAX_LEARNERS, Roster
 from workshop.classroom.summary import result_row, tally
 from workshop.classroom.tracks import Track
 from workshop.exercises.catalogue import all_exercises, lesson_title
-from workshop.exercises.failure_kind import MAX_LENGTH, failure_kind
 from workshop.exercises.reporting import FORMAT
 from workshop.exercises.results import Result
 
 MAX_BYTES = 100_000
 MAX_NAME_LENGTH = 60
+MAX_KIND_LENGTH = 400
 MAX_REQUESTS, WINDOW_SECONDS = 30, 10
 """The rate limit, for each learner."""
 
@@ -46,7 +46,7 @@ class _Join(_Message):
 
 class _Reported(BaseModel):
     status: Literal["todo", "failed", "passed"]
-    kind: Annotated[str, Field(max_length=MAX_LENGTH)] = ""
+    kind: Annotated[str, Field(max_length=MAX_KIND_LENGTH)] = ""
     seconds: Annotated[int, Field(ge=0, lt=2**32)] = 0
 
 
@@ -116,10 +116,9 @@ class Board:
         self._limit_rate(learner)
         report, known = await _read(request, _Report), all_exercises()
         results = {
-            # A kind goes on the projector, so the board too keeps only the course's own words.
             name: Result(
                 given.status,
-                failure_kind(known[name], given.kind) if given.status == "failed" else "",
+                given.kind if given.status == "failed" else "",
                 time.time() - given.seconds,
             )
             for name, given in report.results.items()

@@ -1,5 +1,4 @@
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
 from textwrap import indent
@@ -67,7 +66,11 @@ def check(
         out.print(f"Next: {left[0].id}, in {left[0].tree}/{left[0].file}")
         out.print(f"Stuck? workshop hint {left[0].id}")
     if as_json:
-        rows = [{**asdict(v), "module": e.number, "file": e.file} for e, v in pairs]
+        rows = [
+            {"id": e.id, "module": e.number, "file": e.file}
+            | {"status": v.status, "message": v.message, "points": v.points}
+            for e, v in pairs
+        ]
         print_json({"exercises": rows})
     if any(verdict.status == "failed" for verdict in verdicts):
         raise typer.Exit(1)

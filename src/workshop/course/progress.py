@@ -16,7 +16,7 @@ from workshop.course.renamed import copies_of
 from workshop.errors import WorkshopError, quoted
 from workshop.exercises.blanks import blank
 from workshop.exercises.catalogue import Exercise, all_lessons
-from workshop.exercises.verdict import Verdict, verdicts_in
+from workshop.exercises.verdict import Verdict, crash_kind, verdicts_in
 from workshop.paths import course_folder
 
 # A check must not install anything, leave the notebook's folder, or join a class a second time.
@@ -32,10 +32,10 @@ def check_notebook(path: Path, exercises: list[Exercise]) -> list[Verdict]:
             return _missing(exercises)
         notebook = _read_code(saved)
     except WorkshopError as error:
-        return [Verdict(exercise.id, "failed", str(error)) for exercise in exercises]
+        return _all_fail(exercises, str(error), "File missing")
     except (OSError, ValueError, AttributeError, TypeError, nbformat.ValidationError):
         advice = f"`workshop reset {exercises[0].number}` backs it up and writes a new one."
-        return [Verdict(e.id, "failed", f"{path.name} cannot be read. {advice}") for e in exercises]
+        return _all_fail(exercises, f"{path.name} cannot be read. {advice}", "File damaged")
     if _is_untouched(notebook, path.parent, exercises):
         return [Verdict(exercise.id, "todo") for exercise in exercises]
     while notebook.cells and "check(" not in notebook.cells[-1].source:
@@ -48,9 +48,15 @@ def check_notebook(path: Path, exercises: list[Exercise]) -> list[Verdict]:
         unreached = "Its check is no longer in the notebook, or did not run."
     found = {verdict.id: verdict for verdict in _verdicts(notebook)}
     return [
-        found.get(e.id) or Verdict(e.id, "failed", _error_near(notebook, e.id) or unreached)
+        found.get(e.id)
+        or _error_near(notebook, e.id)
+        or Verdict(e.id, "failed", unreached, kind="Check did not run")
         for e in exercises
     ]
+
+
+def _all_fail(exercises: list[Exercise], message: str, kind: str) -> list[Verdict]:
+    return [Verdict(exercise.id, "failed", message, kind=kind) for exercise in exercises]
 
 
 def _read_code(path: Path) -> NotebookNode:
@@ -78,7 +84,7 @@ def _missing(exercises: list[Exercise]) -> list[Verdict]:
         said = f"{name} is not in this folder yet. `workshop update` adds it."
         return [Verdict(exercise.id, "todo", said) for exercise in exercises]
     said = f"{name} is missing. `workshop reset {first.number}` writes a new one."
-    return [Verdict(exercise.id, "failed", said) for exercise in exercises]
+    return _all_fail(exercises, said, "File missing")
 
 
 def _verdicts(notebook: NotebookNode) -> Iterator[Verdict]:
@@ -93,7 +99,10 @@ def _verdicts(notebook: NotebookNode) -> Iterator[Verdict]:
                     f"An earlier cell did not finish, so it was interrupted. It starts with {runaway}. "
                     f"Look in it for a loop that never ends.\n{verdict.message}"
                 )
-                verdict, runaway = Verdict(verdict.id, "failed", message.strip()), None
+                verdict, runaway = (
+                    Verdict(verdict.id, "failed", message.strip(), kind="Does not finish"),
+                    None,
+                )
             yield verdict
 
 
@@ -108,9 +117,10 @@ def _is_untouched(notebook: NotebookNode, folder: Path, exercises: list[Exercise
     return all(path.is_file() and path.read_bytes() == new for path, new in scripts.items())
 
 
-def _error_near(notebook: NotebookNode, name: str) -> str | None:
+def _error_near(notebook: NotebookNode, name: str) -> Verdict | None:
     for cell in notebook.cells:
         for output in cell.outputs if name in cell.source else []:
             if output.output_type == "error":
-                return f"Its cell does not run. {output.ename}: {output.evalue}"
+                message = f"Its cell does not run. {output.ename}: {output.evalue}"
+                return Verdict(name, "failed", message, kind=crash_kind(output.ename))
     return None

@@ -15,7 +15,7 @@ from workshop.exercises.check_files import check_for
 from workshop.exercises.common_errors import COMMON_ERRORS
 from workshop.exercises.kit.checks import NotStarted, Wrong
 from workshop.exercises.time_limit import TooSlow, run_limited
-from workshop.exercises.verdict import Verdict
+from workshop.exercises.verdict import Verdict, crash_kind
 
 
 def hints_for(exercise: Exercise) -> list[tuple[str, str]]:
@@ -29,7 +29,9 @@ def judge(exercise: Exercise, attempt: Any) -> Verdict:
     if isinstance(attempt, Path):
         if not attempt.is_file():
             advice = f"Run `workshop reset {exercise.number}` to get it back."
-            return Verdict(exercise.id, "failed", f"The file is missing. {advice}")
+            return Verdict(
+                exercise.id, "failed", f"The file is missing. {advice}", kind="File missing"
+            )
         code = attempt.read_text("utf-8-sig", "replace")
         if code.split() == blank(exercise.solution).split():
             return Verdict(exercise.id, "todo", "Edit the file, save it, and run this cell again.")
@@ -41,19 +43,21 @@ def judge(exercise: Exercise, attempt: Any) -> Verdict:
     except NotStarted:
         return Verdict(exercise.id, "todo")
     except TooSlow as slow:
-        message = f"Your code was still running {slow}"
+        message, kind = f"Your code was still running {slow}", "Does not finish"
     except (Exception, SystemExit) as raised:
         error = root_cause(raised)
         if isinstance(error, NotImplementedError) and not error.args:
             return _unfinished(exercise, error)
-        message = str(error) if isinstance(error, Wrong) else _crash(error, files)
-        points = error.points if isinstance(error, Wrong) else 0
+        if isinstance(error, Wrong):
+            message, points, kind = str(error), error.points, error.kind
+        else:
+            message, kind = _crash(error, files), crash_kind(type(error).__name__)
     else:
         score = f"{check.points} of {check.points} points." if check.points else ""
         return Verdict(exercise.id, "passed", score, check.points)
     if printed.getvalue():
         message += f"\nYour code printed:\n{printed.getvalue().rstrip()}"
-    return Verdict(exercise.id, "failed", message, points)
+    return Verdict(exercise.id, "failed", message, points, kind)
 
 
 class _LimitedOutput(io.StringIO):
@@ -74,14 +78,15 @@ def _files_of(attempt: Any) -> set[str]:
 
 
 def _unfinished(exercise: Exercise, error: BaseException) -> Verdict:
-    """Not started if only the given code is above the placeholder. Otherwise it was left in."""
+    """Not started if only given code precedes the placeholder. Otherwise they forgot to delete it."""
     last = traceback.extract_tb(error.__traceback__)[-1]
     above = linecache.getline(last.filename, (last.lineno or 1) - 1).strip()
     given = {line.strip() for line in blank(exercise.solution).splitlines()} | {""}
     if above in given and not exercise.is_script:
         return Verdict(exercise.id, "todo")
     advice = "Replace it with your code, or remove it if your code is there."
-    return Verdict(exercise.id, "failed", f"{last.name} still raises NotImplementedError. {advice}")
+    message = f"{last.name} still raises NotImplementedError. {advice}"
+    return Verdict(exercise.id, "failed", message, kind=crash_kind("NotImplementedError"))
 
 
 def _crash(error: BaseException, files: set[str]) -> str:

@@ -9,8 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from workshop.app.sqlite import open_database
-from workshop.exercises.catalogue import Exercise, find_exercise
-from workshop.exercises.failure_kind import failure_kind
+from workshop.exercises.catalogue import Exercise
 from workshop.exercises.verdict import Verdict
 
 FILE = "progress.db"
@@ -84,13 +83,12 @@ def read_progress(home: Path) -> Progress:
 def save_verdicts(home: Path, verdicts: list[Verdict]) -> None:
     with _transaction(home) as database:
         for verdict in verdicts:
-            exercise = find_exercise(verdict.id)
-            kind = failure_kind(exercise, verdict.message) if verdict.status == "failed" else ""
+            kind = (verdict.kind or "A wrong result") if verdict.status == "failed" else ""
             database.execute(
                 "INSERT INTO results VALUES (?, ?, ?, ?, ?) ON CONFLICT (exercise) DO UPDATE SET "
                 "since = CASE status WHEN excluded.status THEN since ELSE excluded.since END, "
                 "status = excluded.status, kind = excluded.kind, points = excluded.points",
-                (exercise.id, verdict.status, kind, time.time(), verdict.points),
+                (verdict.id, verdict.status, kind, time.time(), verdict.points),
             )
         database.execute("UPDATE learner SET revision = revision + 1")
 

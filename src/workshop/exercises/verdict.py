@@ -1,5 +1,6 @@
 """A check's verdict: how it looks, and how it is found again in a notebook's outputs."""
 
+import builtins
 from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Literal
@@ -24,6 +25,13 @@ class Verdict:
     status: Literal["todo", "failed", "passed"]
     message: str = ""
     points: int = 0
+    kind: str = ""
+    """For a failure, the kind of mistake. Unlike `message`, it holds nothing of the learner's."""
+
+
+def crash_kind(error_name: str) -> str:
+    """Only Python's own errors are named, since the learner may have named any other."""
+    return f"Raises {error_name if hasattr(builtins, error_name) else 'an error'}"
 
 
 def verdicts_in(notebook: "NotebookNode") -> list[Verdict]:

@@ -18,20 +18,24 @@ FUNCTION_SECONDS, SCRIPT_SECONDS = 10, 60
 
 
 class Wrong(Exception):
-    """The attempt failed its check. The message tells the learner why."""
+    """The attempt failed its check. The message tells the learner why.
 
-    def __init__(self, message: str, points: int = 0) -> None:
+    `kind` names the mistake for the class board and for `grade`. It leaves the learner's computer,
+    so it is fixed text, with none of their code or values in it.
+    """
+
+    def __init__(self, message: str, points: int = 0, *, kind: str = "") -> None:
         super().__init__(message)
-        self.points = points
+        self.points, self.kind = points, kind
 
     @classmethod
     @contextmanager
-    def instead_of(cls, kind: Any, message: str) -> Iterator[None]:
-        """In this block, an error of that kind has a known cause, which the message explains."""
+    def instead_of(cls, errors: Any, message: str, *, kind: str = "") -> Iterator[None]:
+        """In this block, these errors have a known cause, which the message explains."""
         try:
             yield
-        except kind:
-            raise cls(message) from None
+        except errors:
+            raise cls(message, kind=kind) from None
 
 
 class NotStarted(Exception):
@@ -64,22 +68,27 @@ def checks(
     return register
 
 
-def require(condition: object, message: str) -> None:
+def require(condition: object, message: str, *, kind: str = "") -> None:
     if not condition:
-        raise Wrong(message)
+        raise Wrong(message, kind=kind)
 
 
-def require_type(value: object, kind: Any, wanted: str) -> None:
-    if value is None:
-        raise Wrong(f"Your function returned None. Is a `return` missing? It should give {wanted}.")
+def require_type(value: object, expected: Any, wanted: str) -> None:
     require(
-        isinstance(value, kind),
+        value is not None,
+        f"Your function returned None. Is a `return` missing? It should give {wanted}.",
+        kind="Returns None",
+    )
+    require(
+        isinstance(value, expected),
         f"Expected {wanted}; got {type(value).__name__}: {quoted(value, 120)}",
+        kind="Returns the wrong type",
     )
 
 
-def require_equal(got: object, expected: object, situation: str) -> None:
-    require(got == expected, f"{situation} Expected {expected!r}; got {quoted(got, 300)}.")
+def require_equal(got: object, expected: object, situation: str, *, kind: str = "") -> None:
+    message = f"{situation} Expected {expected!r}; got {quoted(got, 300)}."
+    require(got == expected, message, kind=kind)
 
 
 class WatchedModel:

@@ -27,7 +27,7 @@ def scratch_settings() -> Iterator[dict[str, str]]:
         try:
             yield isolated_settings(home)
         except WorkshopError as error:
-            raise Wrong(str(error)) from None
+            raise Wrong(str(error), kind="The server does not start or answer") from None
 
 
 @asynccontextmanager
@@ -50,10 +50,14 @@ async def use_tool(session: PersistentSession, tool: str, *values: Any) -> tuple
     if tool not in tools:
         raise Wrong(
             f"The server has {', '.join(tools) or 'no tools'}, but not {tool}. "
-            "Is the name the same, with @mcp.tool() above it?"
+            "Is the name the same, with @mcp.tool() above it?",
+            kind="A tool is missing",
         )
     if not (tools[tool].description or "").strip():
-        raise Wrong(f"{tool} has no docstring, so a model is told nothing about it.")
+        raise Wrong(
+            f"{tool} has no docstring, so a model is told nothing about it.",
+            kind="A tool has no docstring",
+        )
     names = list(tools[tool].inputSchema.get("properties", {}))
     if len(names) < len(values):
         raise Wrong(f"{tool} should take {len(values)} argument(s); it takes {len(names)}.")

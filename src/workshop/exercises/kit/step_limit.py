@@ -37,6 +37,7 @@ async def require_step_limit(build: Callable[[Any], Any], fix: str) -> int:
     require(
         len(watched.requests) <= MAX_MODEL_CALLS,
         f"A model kept calling tools, and no step limit stopped it in {MAX_MODEL_CALLS} turns. {fix}",
+        kind="No step limit",
     )
     return len(watched.requests)
 
@@ -52,4 +53,5 @@ async def require_step_limit_in_script(script: Path) -> None:
         NOT_STOPPED not in answer.text,
         f"A model kept calling tools, and no step limit stopped it in {MAX_MODEL_CALLS} turns. "
         "End build_agent with .with_config(recursion_limit=40).",
+        kind="No step limit",
     )
