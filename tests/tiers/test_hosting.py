@@ -118,7 +118,7 @@ def test_a_gateway_hides_the_key_and_its_budget_runs_out(course, tmp_path):
 
 @pytest.fixture
 def hub():
-    """The guide's hub, giving its address and two names that no account has."""
+    """The guide's hub, giving its address, the class's password, two unused names and its folder."""
     if os.geteuid():
         pytest.skip("The hub makes Linux accounts, so it must run as root.")
     names = [f"{name}{secrets.token_hex(3)}" for name in ("ada", "bob")]
@@ -130,6 +130,7 @@ def hub():
             "constraints.txt",
             ".",
             as_in_the_guide("jupyterhub==6.1.1"),
+            as_in_the_guide("jupyterhub-firstuseauthenticator==1.1.1"),
         ]
         programs = environment(folder / "hub", *packages, python="/usr/bin/python3")
         run("npm", "install", "--prefix", folder, as_in_the_guide("configurable-http-proxy@5.3.0"))
@@ -142,22 +143,70 @@ def hub():
         try:
             with running(command, cwd=folder, env=env):
                 assert eventually(lambda: is_up(f"{url}/hub/login"), 180)
-                yield url, env["CLASS_PASSWORD"], names
+                yield url, env["CLASS_PASSWORD"], names, folder
         finally:
             for name in names:
                 subprocess.run(["/usr/sbin/userdel", "--force", "--remove", f"learner-{name}"])
 
 
+def sign_in(page, url, name, password, first_time=""):
+    """Gives the form's error, or nothing if the hub let them in."""
+    page.goto(f"{url}/hub/login")
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password:", exact=True).fill(password)
+    page.get_by_label("First sign-in only").fill(first_time)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Sign in").click()
+    return page.locator(".login_error").inner_text() if "/hub/login" in page.url else ""
+
+
+def test_on_the_hub_the_classs_password_only_enrols(hub):
+    url, of_class, (ada, bob), folder = hub
+    # Bob has an account from a hub on which the class's password was the only one.
+    run("/usr/sbin/useradd", "--create-home", f"learner-{bob}")
+
+    def reset_code(name):
+        script = ROOT / "deploy/jupyterhub/reset_password.py"
+        return run(folder / "hub/bin/python", script, name, cwd=folder).split()[-1]
+
+    def is_signed_in(page):
+        page.goto(f"{url}/hub/home")
+        return "/hub/login" not in page.url
+
+    with offline_page() as page:
+        other = page.context.browser.new_page()
+        for each in (page, other):
+            each.set_default_timeout(180_000)
+        assert "needs the class's password" in sign_in(page, url, ada, "Ada's own", "a guess")
+        assert "not the class's" in sign_in(page, url, ada, of_class, of_class)
+        assert "A name is" in sign_in(page, url, "ada byron", "Ada's own", of_class)
+        assert sign_in(page, url, ada, "Ada's own", of_class) == ""
+        page.get_by_role("link", name="The orchestrator", exact=True).wait_for()
+        for name in (ada, ada.upper(), f"learner-{ada}"):
+            assert "Invalid" in sign_in(other, url, name, of_class, of_class)
+        assert "Invalid" in sign_in(other, url, ada, "long " * 20)
+        assert "ask for a reset code" in sign_in(other, url, bob, "not Bob's", of_class)
+
+        code = reset_code(ada)
+        assert "ask for a reset code" in sign_in(other, url, ada, "not Ada's", of_class)
+        assert sign_in(other, url, ada, "Ada's second", code) == ""
+        other.get_by_role("link", name="The orchestrator", exact=True).wait_for()
+        assert (is_signed_in(other), is_signed_in(page)) == (True, False)
+        assert "Invalid" in sign_in(page, url, ada, "Ada's own", code)
+        assert sign_in(page, url, ada, "Ada's second") == ""
+
+        other.goto(f"{url}/hub/logout")
+        assert sign_in(other, url, bob, "Bob's own", reset_code(bob)) == ""
+        other.get_by_role("link", name="The orchestrator", exact=True).wait_for()
+
+
 def test_two_learners_on_a_hub_run_the_whole_system_at_once(hub):
-    url, password, names = hub
+    url, password, names, _ = hub
     with offline_page() as first:
         pages = [first, first.context.browser.new_page(viewport=first.viewport_size)]
         for page, name in zip(pages, names, strict=True):
             page.set_default_timeout(180_000)
-            page.goto(url)
-            page.get_by_label("Username").fill(name)
-            page.get_by_label("Password").fill(password)
-            page.get_by_role("button", name="Sign in").click()
+            sign_in(page, url, name, f"{name}'s own", password)
         for page in pages:
             page.get_by_role("link", name="The orchestrator", exact=True).click()
             page.get_by_role("heading", name="07 · The orchestrator").wait_for()
