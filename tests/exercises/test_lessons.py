@@ -10,10 +10,13 @@ from importlib import import_module
 import nbformat
 import pytest
 
+from workshop import WorkshopError
 from workshop.course.build import is_current, stale_files
 from workshop.course.generate import learner_files
+from workshop.course.restore import write_files
 from workshop.exercises.blanks import blank
-from workshop.exercises.catalogue import exercises, lessons
+from workshop.exercises.catalogue import Exercise, exercises, lessons
+from workshop.exercises.check_files import check_for
 from workshop.paths import SOLUTIONS, is_checks, module_names
 
 
@@ -100,6 +103,21 @@ def test_learners_get_no_solution_and_no_output(fresh_files):
     for name, content in fresh_files.items():
         assert b"SOLUTION" not in content, name
         assert b'"output_type"' not in content, name
+
+
+def test_a_check_is_found_in_any_file_of_its_folder_and_other_files_are_not_run(tmp_path):
+    decorator = 'from workshop.exercises import checks\n{}\n@checks(nudge={}, approach="")\n'
+    files = {
+        "checks/a_server.py": "raise SystemExit",
+        "checks/helpers.py": "NUDGE = 'from a neighbour'",
+        "checks/lab.py": decorator.format("from .helpers import *", "NUDGE") + "def in_lab(_): ...",
+        "checks.py": decorator.format("", "'beside the lesson'") + "def beside(_): ...",
+    }
+    write_files(tmp_path, {name: code.encode() for name, code in files.items()})
+    found = [check_for(Exercise(name, tmp_path / "lab.md", "")) for name in ("in_lab", "beside")]
+    assert [check.nudge for check in found] == ["from a neighbour", "beside the lesson"]
+    with pytest.raises(WorkshopError, match="has no check"):
+        check_for(Exercise("unwritten", tmp_path / "lab.md", ""))
 
 
 def test_an_unclosed_solution_block_is_refused():

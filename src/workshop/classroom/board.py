@@ -1,4 +1,4 @@
-"""The live board's web app. Each address has a secret of its own, which opens nothing else."""
+"""The live board's web app. Each page's URL holds a secret that opens only that page."""
 
 import secrets
 import time

@@ -107,7 +107,7 @@ class Grader:
         with psutil.Popen(
             _CHECK, cwd=course, env=env, stdin=quiet, stdout=quiet, stderr=quiet
         ) as check:
-            # A process whose parent has ended leaves the tree, so each one that was seen is kept.
+            # An orphaned process drops out of `children`, so remember every process seen.
             seen, deadline = set[psutil.Process](), Deadline(self.seconds)
             try:
                 while check.poll() is None and not self.stopping.wait(0.25):

@@ -28,7 +28,7 @@ def join(address: str, name: str) -> str:
         )
     url, name = (typed[1] or "http://") + typed[2], " ".join(name.split())
     earlier, token = read_progress(home()).membership, secrets.token_urlsafe(24)
-    # The same learner again keeps their row, also if the instructor's laptop has a new address.
+    # Reusing the token keeps the learner's row, even if the board has a new address.
     if earlier and _code(earlier.url) == _code(url) and (earlier.active or earlier.name == name):
         token = earlier.token
     try:

@@ -1,4 +1,4 @@
-"""Serving the board: its port, the names that it goes by, and starting a new class."""
+"""Serving the board: its port, its addresses, and starting a new class."""
 
 import ipaddress
 import socket
@@ -53,7 +53,7 @@ def serving_board(
         if new and path.exists():
             path.rename(path.with_stem(f"class_until_{datetime.now():%Y-%m-%d_%H%M%S_%f}"))
         with open_roster(path) as roster:
-            # Learners have the old address, so a class that has any never moves by itself.
+            # Once learners have joined they rely on this port, so never fall back to another.
             port = port or (roster.last_port if roster.learners() else 0)
             with listen_on(host, port, roster.last_port or USUAL_PORT) as listener:
                 roster.remember_port(port := listener.getsockname()[1])
@@ -65,7 +65,7 @@ def serving_board(
                 )
                 served = serve_in_thread(lambda _: app, listener)
                 try:
-                    # The instructor's own addresses stay off the network where they can.
+                    # Use loopback for the instructor's own pages, so their secrets stay off the network.
                     yield addresses(served.url, roster) | {"join": addresses(url, roster)["join"]}
                 finally:
                     served.stop()

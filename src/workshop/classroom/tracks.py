@@ -42,7 +42,7 @@ def whole_course() -> Track:
 
 
 def current_track(asked: str | None = None) -> Track:
-    """The one asked for, else the setting's, else `track.txt`, else the joined class's."""
+    """The first of: `--track`, WORKSHOP_TRACK, `track.txt`, the joined class's track."""
     settings, own = read_settings(), course_folder() / "track.txt"
     if asked:
         return _find(asked, Path(asked))

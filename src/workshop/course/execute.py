@@ -13,7 +13,7 @@ from workshop.exercises.isolation import isolated_settings
 
 CELL_SECONDS = 150
 CHECK_SECONDS = 400
-"""Longer than any check allows itself on a busy computer, so that its own message comes first."""
+"""Longer than any check's own time limit, so that the learner gets the check's message."""
 
 
 def execute(

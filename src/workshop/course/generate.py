@@ -21,7 +21,7 @@ _METADATA = {
 }
 SLIDE_MARK = re.compile(r"^<!-- (slide|also)( output)? -->\n", re.M)
 
-# The package cannot report its own absence, so each lesson's first cell does.
+# On the wrong kernel `import workshop` fails, so the lesson itself must explain that error.
 _GUARDED_IMPORT = """try:
     import workshop
 except ImportError:
@@ -30,7 +30,7 @@ except ImportError:
 
 
 def cell_id(lesson_name: str, number: int) -> str:
-    """`workshop update` knows a learner's own cells by their having other ids, so keep this."""
+    """Never change this: `workshop update` takes a cell with any other id for the learner's own."""
     return hashlib.sha1(f"{lesson_name} {number}".encode()).hexdigest()[:8]
 
 

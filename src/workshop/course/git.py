@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from workshop.errors import WorkshopError
+from workshop.errors import WorkshopError, shortened
 
 
 def git(folder: Path, *args: str, paths: Iterable[str] = (), index: Path | None = None) -> bytes:
@@ -28,8 +28,9 @@ def git(folder: Path, *args: str, paths: Iterable[str] = (), index: Path | None 
     except FileNotFoundError:
         raise WorkshopError("Updating a clone needs git, which is not installed.") from None
     if done.returncode:
-        said = " ".join(done.stderr.decode(errors="replace").split())
-        raise WorkshopError(f"`git {args[0]}` failed: {said}")
+        said = shortened(" ".join(done.stderr.decode(errors="replace").split()), 300)
+        hint = " Is the disk full?" if "unable to write" in said else ""
+        raise WorkshopError(f"`git {args[0]}` failed: {said}{hint}")
     return done.stdout
 
 

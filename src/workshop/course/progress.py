@@ -77,7 +77,7 @@ def _renamed(path: Path, exercises: list[Exercise]) -> Path | None:
 
 
 def _missing(exercises: list[Exercise]) -> list[Verdict]:
-    """A lesson that is newer than the learner's folder is no failure of theirs."""
+    """A deleted notebook fails. One that is newer than the learner's folder is still to do."""
     first = exercises[0]
     name = Path(first.notebook).name
     if is_new_to(course_folder(), f"{first.tree}/{first.notebook}"):

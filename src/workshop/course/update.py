@@ -193,7 +193,10 @@ def _commit(
 def _report(update: Update, backup: Path, source: Path | None) -> str:
     lines = [f"{update.changed} file(s) updated." if update.changed else "Nothing to update."]
     if update.replaced:
-        lines += [f"Your files, as they were, are in {backup}", how_to_open(backup)]
+        lines += [
+            f"Your files as they were, with their outputs, are in {backup}",
+            how_to_open(backup),
+        ]
     if update.kept:
         lines.append(f"Your answers were kept for: {', '.join(update.kept)}.")
     if update.dropped:

@@ -37,12 +37,12 @@ class Exercise:
 
     @property
     def number(self) -> str:
-        """What commands call its module. A capstone and the assignment go by their names."""
+        """The module's name in commands, such as `05`. A capstone and the assignment go by their names."""
         return self.module[:2] if self.module[:2].isdigit() else self.module
 
     @property
     def has_solution(self) -> bool:
-        """Without one, as in the assignment, `solution` is only what the learner starts from."""
+        """False for the assignment, whose `solution` holds only the starting code."""
         return BEGIN in self.solution
 
     @property

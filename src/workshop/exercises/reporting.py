@@ -26,11 +26,11 @@ FORMAT = 1
 TIMEOUT_SECONDS = 5
 MAX_RETRY_SECONDS = 15
 EXIT_SECONDS = 1
-"""How long a command that has finished lets its last report travel."""
+"""How long a finished command waits for its last report to be sent."""
 
 
 class BoardUnreachable(WorkshopError):
-    """Unlike a refusal, this may pass by itself."""
+    """A failure that is worth retrying, unlike a refusal."""
 
 
 def record(verdicts: list[Verdict]) -> None:
@@ -56,7 +56,7 @@ def ask_board(method: str, url: str, token: str, body: dict[str, Any]) -> dict[s
             json={"format": FORMAT, **body},
             headers={"Authorization": f"Bearer {token}"},
             timeout=TIMEOUT_SECONDS,
-            trust_env=not _is_in_the_room(url),
+            trust_env=not _is_local(url),
         )
         answer = dict(response.json())
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, TypeError):
@@ -69,7 +69,7 @@ def ask_board(method: str, url: str, token: str, body: dict[str, Any]) -> dict[s
     raise (BoardUnreachable if may_pass else WorkshopError)(f"The class board says: {said}")
 
 
-def _is_in_the_room(url: str) -> bool:
+def _is_local(url: str) -> bool:
     """A company's proxy cannot reach a laptop on the local network."""
     host = urlsplit(url).hostname or ""
     try:

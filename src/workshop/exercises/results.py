@@ -42,7 +42,7 @@ class Membership:
     url: str
     name: str
     token: str
-    """Made here and known only to the board, so that nobody else can report as this learner."""
+    """A random secret shared with the board, so that nobody else can report as this learner."""
     track: dict
     active: bool = True
 

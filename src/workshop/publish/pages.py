@@ -31,7 +31,7 @@ def lesson_page(lesson: Path) -> str:
             text = re.sub(r"\.ipynb\)", ".md)", source.source)
             blocks.append(text.replace("<details>", '<details class="question" markdown>'))
         else:
-            # A stored verdict or progress would seem to be the reader's own.
+            # Left in, the author's verdicts and progress would look like the reader's own.
             personal = {METADATA_KEY, PROGRESS_KEY}
             ran.outputs = [
                 out for out in ran.outputs if personal.isdisjoint(out.get("metadata", {}))

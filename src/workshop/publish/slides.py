@@ -60,7 +60,7 @@ def deck(lesson: Path) -> list[Slide]:
             heading = re.sub(r"^#+ (\d\. )?", "", block)
             if not slides or heading.startswith("Exercise"):
                 add(heading)
-            slides[-1].notes += notes  # the rest of a section is said over its last slide
+            slides[-1].notes += notes  # a section's remaining prose becomes speaker notes
             notes.clear()
             section = section if heading.startswith("Exercise") else heading
         elif heading.startswith("Exercise"):

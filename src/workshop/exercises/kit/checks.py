@@ -49,7 +49,7 @@ class Check:
     approach: str
     seconds: float
     points: int = 0
-    """For a check with a rubric, what a pass earns. `Wrong` says what a failure does."""
+    """For a check with a rubric, the points for a pass. `Wrong.points` gives partial credit."""
 
 
 CHECKS: dict[str, Check] = {}
@@ -58,7 +58,7 @@ CHECKS: dict[str, Check] = {}
 def checks(
     exercise_id: str = "", *, nudge: str, approach: str, seconds: float = 0, points: int = 0
 ) -> Callable[[Callable[[Any], Any]], Callable[[Any], Any]]:
-    """Register a plain or async function as the check of an exercise, by default its namesake."""
+    """Register a plain or async function as an exercise's check. The id defaults to its name."""
     seconds = seconds or (SCRIPT_SECONDS if exercise_id.endswith(".py") else FUNCTION_SECONDS)
 
     def register(run: Callable[[Any], Any]) -> Callable[[Any], Any]:

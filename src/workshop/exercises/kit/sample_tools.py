@@ -1,4 +1,4 @@
-"""Tools that checks hand to a learner's code. No lesson has them, so none can be assumed."""
+"""Tools that checks hand to a learner's code. No lesson has them, so an answer cannot hard-code them."""
 
 from langchain_core.tools import tool
 
