@@ -80,6 +80,10 @@ class ClassAuthenticator(FirstUseAuthenticator):
         """Without a password there is no session, not even one that began before a reset."""
         return bool(self.stored(user.name))
 
+    def get_handlers(self, app):
+        """Keep JupyterHub's own sign-in page. FirstUseAuthenticator's cannot show these errors."""
+        return [route for route in super().get_handlers(app) if route[0] != "/login"]
+
     def stored(self, key):
         with dbm.open(self.dbm_path, "c", 0o600) as passwords:
             return passwords.get(key)
