@@ -1,8 +1,9 @@
 import httpx
 import pytest
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 from starlette.testclient import TestClient, WebSocketDisconnect
+from starlette.websockets import WebSocket
 from support.processes import free_port, one_json_line, workshop
 
 from workshop import WorkshopError, connect, script, start
@@ -116,3 +117,43 @@ def test_signing_in_and_a_password_that_changes_while_the_app_runs():
     assert browser.get("/data").text == "app"
     passwords.append("another")
     assert browser.get("/data").status_code == 401
+
+
+CHANGES = pytest.mark.parametrize(("old", "new"), [(None, "set"), ("one", "two"), ("one", None)])
+
+
+@CHANGES
+def test_a_changed_password_closes_an_open_websocket_before_the_app_hears_more(old, new):
+    passwords, heard = [old], []
+
+    async def chat(scope, receive, send):
+        socket = WebSocket(scope, receive, send)
+        await socket.accept()
+        async for text in socket.iter_text():
+            heard.append(text)
+            await socket.send_text(text)
+
+    client = TestClient(protected(chat, lambda: passwords[-1]))
+    headers = {"authorization": f"Bearer {old}"}
+    with client.websocket_connect("ws://localhost/", headers=headers) as socket:
+        socket.send_text("before")
+        assert socket.receive_text() == "before"
+        passwords.append(new)
+        socket.send_text("after")
+        with pytest.raises(WebSocketDisconnect):
+            socket.receive_text()
+    assert heard == ["before"]
+
+
+@CHANGES
+def test_a_changed_password_ends_a_streamed_response(old, new):
+    passwords = [old]
+
+    async def events():
+        yield "before"
+        passwords.append(new)
+        yield "after"
+
+    client = TestClient(protected(StreamingResponse(events()), lambda: passwords[-1]))
+    response = client.get("http://localhost/", headers={"authorization": f"Bearer {old}"})
+    assert response.text == "before"

@@ -59,3 +59,20 @@ def test_threads_are_listed_by_their_first_request_and_latest_use(jobs):
     for thread, text in [("a", ""), ("a", "first"), ("b", "other"), ("a", "second")]:
         jobs.submit(thread, text, lambda job: None).ended.result(60)
     assert list(jobs.titles().items()) == [("a", "first"), ("b", "other")]
+
+
+def test_every_thread_is_listed_under_a_title_of_its_own(jobs):
+    for number, text in enumerate(["(2) Hello", *["Hello"] * 34]):
+        jobs.submit(str(number), text, lambda job: None).ended.result(60)
+    titles = jobs.titles()
+    assert len(set(titles.values())) == 35 and (titles["1"], titles["2"]) == ("Hello", "(3) Hello")
+
+
+def test_a_thread_used_behind_a_password_is_not_listed_without_one(tmp_path, monkeypatch):
+    jobs = JobQueue(tmp_path / "jobs.sqlite", "APP_PASSWORD")
+    jobs.submit("open", "one", lambda job: None).ended.result(60)
+    monkeypatch.setenv("APP_PASSWORD", "made-up")
+    jobs.submit("private", "two", lambda job: None).ended.result(60)
+    assert list(jobs.titles()) == ["private", "open"]
+    monkeypatch.delenv("APP_PASSWORD")
+    assert list(jobs.titles()) == ["open"] and len(jobs.titles(include_private=True)) == 2

@@ -1,6 +1,6 @@
 """How the rules, or the model in WORKSHOP_MODEL, read pages that neither was tuned on.
 
-This measures, and sets no target. Where the model fails, the rules do not take over as in the app.
+Where the model fails, the rules do not take over as in the app.
 """
 
 import asyncio

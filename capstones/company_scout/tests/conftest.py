@@ -10,8 +10,8 @@ from company_scout.company import Company
 from company_scout.facts import Fact
 from company_scout.sample_web import server as sample_web
 from company_scout.team import prepare, start_team
-from company_scout.web.app import build_app
-from workshop.app import serve_in_thread
+from company_scout.web.app import routes
+from workshop.app import protected, serve_in_thread
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def scout():
         config = prepare(folder) / "team.toml"
         config.write_text(edit(config.read_text(encoding="utf-8")), encoding="utf-8")
         team = asyncio.run(start_team(folder, invented.url, scheduled))
-        web = serve_in_thread(lambda _: build_app(team, token))
+        web = serve_in_thread(lambda _: protected(routes(team), token, sign_in_form=True))
         try:
             with httpx.Client(base_url=web.url, timeout=180, trust_env=False) as http:
                 yield SimpleNamespace(

@@ -32,6 +32,14 @@ def test_sources_vote_once_each_and_a_tie_goes_to_the_most_trusted(acme, fact):
     assert acme().figure("staff") is None
 
 
+@pytest.mark.parametrize("cited", ["http://b.example/", "https://www.B.example/about?from=c"])
+def test_two_sources_that_cite_one_site_are_one_vote(acme, fact, cited):
+    facts = [fact("staff", 120, "a"), fact("staff", 80, "b"), fact("staff", 80, "c", url=cited)]
+    assert acme(*facts).believed("staff") == 120
+    figure = acme(*facts, fact("staff", 80, "c", url="http://news.example/")).figure("staff")
+    assert (figure.value, figure.support) == (80, 2)
+
+
 def test_an_old_figure_is_history_and_no_conflict(acme, fact):
     company = acme(fact("staff", 10, "a", year=2020), fact("staff", 40, "b", year=2022))
     assert (company.believed("staff"), company.figure("staff").conflicting) == (40, [])

@@ -12,9 +12,9 @@ from support.processes import eventually
 
 from company_scout.evaluation import evaluate
 from company_scout.sample_web.truth import load
-from company_scout.web.app import ROUTES, build_app
+from company_scout.web.app import ROUTES, routes
 from workshop import connect, trace
-from workshop.app import serve_in_thread
+from workshop.app import protected, serve_in_thread
 
 pytestmark = pytest.mark.xdist_group("scout_team")
 
@@ -140,6 +140,17 @@ def test_a_reply_is_saved_even_if_the_page_was_closed(app):
     assert app.http.get("/api/chats").json()[0] == {"chat": "a", "title": "Write to Brightforge"}
 
 
+def test_removing_the_token_does_not_list_what_was_asked_behind_it(app, monkeypatch):
+    def listed():
+        return [one["chat"] for one in app.http.get("/api/chats").json()]
+
+    with monkeypatch.context() as patch:
+        patch.setenv("SCOUT_TOKEN", "a-token-for-this-test")
+        app.chat("Top 3", chat="private")
+        assert "private" in listed()
+    assert "private" not in listed()
+
+
 def test_a_double_click_is_one_request_and_a_second_message_waits_its_turn(app):
     texts = ["Research Alderpoint", "Research Alderpoint", "Top 3"]
     with ExitStack() as open_pages:
@@ -157,7 +168,7 @@ def test_a_data_part_gets_data_back_and_text_gets_text(app):
     check = asyncio.run(connect(f"{app.team.host.url}/check/"))
     as_data = asyncio.run(check.ask("", data={"skill": "screen", "argument": " "}))
     assert as_data.data == [{"yes": False, "reason": "The request is empty."}]
-    as_text = asyncio.run(check.ask("screen: "))
+    as_text = asyncio.run(check.ask(" "))
     assert (as_text.text, as_text.data) == ("no: The request is empty.", [])
     assert asyncio.run(check.ask("", data={"skill": "other"})).state == "rejected"
 
@@ -242,13 +253,13 @@ def test_an_invented_page_can_be_opened_with_scripts_off(app):
 
 def test_with_a_token_every_route_but_the_form_needs_it(app):
     token = "a-token-for-this-test"
-    web = serve_in_thread(lambda _: build_app(app.team, token))
+    web = serve_in_thread(lambda _: protected(routes(app.team), token, sign_in_form=True))
     try:
         for method, path, _ in ROUTES[1:]:
             for headers in ({}, {"Authorization": "Bearer wrong"}):
                 response = app.http.request(method, web.url + path, headers=headers, json={})
                 assert response.status_code == 401, path
-        app.http.post(f"{web.url}/api/sign-in", headers={"Authorization": f"Bearer {token}"})
+        app.http.post(f"{web.url}/login", data={"password": token})
         assert app.http.get(f"{web.url}/api/export.csv").status_code == 200
     finally:
         web.stop()

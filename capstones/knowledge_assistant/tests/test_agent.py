@@ -9,7 +9,9 @@ from knowledge_assistant.agent import graph
 from knowledge_assistant.agent.context import context
 from knowledge_assistant.agent.conversation import Conversation
 from knowledge_assistant.agent.graph import DONT_KNOW, REJECTED
+from knowledge_assistant.agent.memory import open_memory
 from knowledge_assistant.agent.tools import NOTHING_FOUND, tool_schemas
+from knowledge_assistant.cli import _report
 from knowledge_assistant.passages import Passage
 from knowledge_assistant.paths import data_folder
 from workshop import WorkshopError, call, scripted
@@ -218,12 +220,32 @@ def test_the_web_is_off_until_switched_on_and_gets_only_the_users_words(monkeypa
     assert turn.sources[1].path == PAGE["url"]
 
 
-def test_old_turns_are_trimmed_from_the_context_and_then_from_the_store(monkeypatch):
-    monkeypatch.setattr(graph, "STORED_TURNS", 4)
+def test_a_long_thread_keeps_its_first_turn_and_stores_it_once():
+    chat = Conversation("t", search=echo)
+    chat.ask("Post to #general: Lunch is late.")
+    chat.decide(chat.pending(), chat.pending().draft)
+    for number in range(30):
+        chat.ask(f"Search Slack for {number}")
+    assert len(chat.turns()) == 31 and chat.turns()[0].deliveries[0].state == "sent"
+    with open_memory() as database:
+        assert database.execute("SELECT count(*) FROM checkpoints").fetchone() == (1,)
+
+
+def test_a_rejection_is_recorded_beside_a_models_false_claim(capsys):
+    script = [call("search_documents", query="a"), POST, "I posted it [1]."]
+    chat = Conversation("t", scripted(script), echo)
+    chat.ask("Post it")
+    [delivery] = chat.decide(chat.pending(), None).deliveries
+    assert (delivery.state, delivery.draft.text) == ("rejected", "Hello")
+    _report(chat, as_json=False)
+    assert "I posted it [1].\n\nYou rejected this, and it was not sent." in capsys.readouterr().out
+
+
+def test_old_turns_are_trimmed_from_the_context():
     chat = Conversation("t", search=echo)
     for number in range(6):
         chat.ask(f"question {number}")
-    assert [turn.question[-1] for turn in chat.turns()] == list("2345")
+    assert [turn.question[-1] for turn in chat.turns()] == list("012345")
 
     messages = [message for turn in chat.turns() for message in turn.messages]
     _, question, answer, *current = context(messages, history_tokens=40)
@@ -239,6 +261,6 @@ def test_a_question_outside_the_limits(question):
 
 def test_a_newer_store_is_refused():
     with closing(sqlite3.connect(data_folder() / "conversations.db")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
     with pytest.raises(WorkshopError, match="newer version"):
         Conversation("t").turns()

@@ -11,10 +11,11 @@ import httpx2
 import pytest
 import yaml
 from support.browser import offline_page
-from support.processes import eventually, free_port, is_up, running
+from support.processes import eventually, free_port, is_up, one_json_line, running
 from support.provider import provider
 
-from workshop.paths import CAPSTONES
+from knowledge_assistant.agent.conversation import Conversation
+from workshop.paths import CAPSTONES, COURSE_VARIABLE
 
 pytestmark = pytest.mark.usefixtures("keywords_only")
 
@@ -69,6 +70,7 @@ def test_a_visit(command, outbox):
             ask(page, "Open an issue: The bell rattles.")
             click(page, "Reject")
             page.get_by_text("The draft was rejected").first.wait_for()
+            page.get_by_text("You rejected this, and it was not sent.").wait_for()
             assert [sent["text"] for sent in outbox()] == ["Lunch is on."]
 
             page.goto(url)  # another visitor
@@ -81,8 +83,10 @@ def test_a_visit(command, outbox):
 def test_the_password_and_a_document_full_of_markup(command, cli, tmp_path, monkeypatch):
     markup = "![a](http://img.invalid/a.png) <img src=http://img.invalid/b.png> **Bolt**"
     (tmp_path / "pets.md").write_text(f"# Tortoise {markup}\n\nThe tortoise is {markup}")
+    (tmp_path / "bell.html").write_text("<p>The bell is brass.</p><p hidden>Secret</p>")
     cli("index", tmp_path)
-    monkeypatch.setenv("KNOWLEDGE_PASSWORD", PASSWORD)
+    monkeypatch.setenv(COURSE_VARIABLE, str(tmp_path))
+    (settings := tmp_path / ".env").write_text(f"KNOWLEDGE_PASSWORD={PASSWORD}")
     port = free_port()
     with started([*command, "--port", port], port) as url, offline_page() as page:
         page.goto(url)
@@ -98,6 +102,27 @@ def test_the_password_and_a_document_full_of_markup(command, cli, tmp_path, monk
         click(page, "Read")
         page.get_by_role("button", name="Open the file").wait_for()
         assert f"The tortoise is {markup}" in page.inner_text("body")
+        page.keyboard.press("Escape")
+
+        click(page, "New conversation")
+        page.get_by_text("The tortoise is").first.wait_for(state="detached")
+        ask(page, "Is the bell brass?")
+        click(page, "Read")
+        with page.expect_download() as download:
+            click(page, "Open the file")
+        copy = Path(download.value.path()).read_text("utf-8")
+        assert "The bell is brass." in copy and "Secret" not in copy
+        page.keyboard.press("Escape")
+
+        settings.write_text("KNOWLEDGE_PASSWORD=another-made-up-password")
+        ask(page, "From the open tab")
+        page.get_by_text("Connecting").or_(page.get_by_text("Connection error")).first.wait_for()
+        assert len(one_json_line(cli("threads", "--json"))["threads"]) == 2
+        assert "open tab" not in str(Conversation(page.url[-32:]).turns())
+
+        settings.write_text("")
+        page.goto(url)
+        page.get_by_text("2 more began behind a password").wait_for()
         assert page.outside == []
 
 

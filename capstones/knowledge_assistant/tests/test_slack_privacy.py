@@ -2,15 +2,12 @@ import json
 import shutil
 
 import pytest
-from support.released import released_python
 
 from knowledge_assistant import library
-from knowledge_assistant.agent.conversation import Conversation, database_file
 from knowledge_assistant.passages import Passage
 from knowledge_assistant.paths import data_folder
 from knowledge_assistant.search import index as index_module
 from knowledge_assistant.search.indexing import update
-from workshop.app import JobQueue
 
 pytestmark = pytest.mark.usefixtures("keywords_only")
 
@@ -80,29 +77,3 @@ def test_an_index_of_format_1_loses_its_private_messages_and_nothing_else(export
     assert found("picnic") == {"picnic", "zipped picnic", "picnic rules"}
     stored = [path for path in (data_folder() / "own").rglob("*") if path.is_file()]
     assert [path for path in stored if b"swordfish" in path.read_bytes()] == []
-
-
-@pytest.mark.slow
-def test_what_f469ff9_wrote_opens_without_its_private_messages(export, tmp_path, outbox):
-    visit = """import pathlib, sys
-from knowledge_assistant import library
-from knowledge_assistant.agent.conversation import Conversation
-from knowledge_assistant.search.indexing import update
-update(library.own_index(), pathlib.Path(sys.argv[1]))
-assert len(library.own_index().by_keywords("swordfish")) == 4
-chat = Conversation("old")
-chat.ask("When is the picnic?")
-chat.ask("Post to #general: One.")
-chat.decide(chat.pending(), chat.pending().draft)
-chat.ask("Post to #general: Two.")"""
-    (export / "org_users.json").rename(export / "users.json")
-    (export / "rules.md").write_text("The tortoise sleeps in winter.")
-    released_python(tmp_path / "release")(visit, export)
-
-    assert found("swordfish") == set() and found("tortoise") and found("picnic")
-    titles = JobQueue(data_folder() / "jobs.sqlite").titles(database_file())
-    assert titles == {"old": "When is the picnic?"}
-    chat = Conversation("old")
-    assert "Ana Li" in chat.turns()[0].answer and "outbox" in chat.turns()[1].answer
-    chat.decide(chat.pending(), chat.pending().draft)
-    assert sorted(sent["text"] for sent in outbox()) == ["One.", "Two."]

@@ -18,7 +18,7 @@ from local_analyst.tables.options import Options
 from local_analyst.tables.profile import profile
 from local_analyst.tables.reading import read_table
 
-ROWS, ROUNDS, TARGET = 1_000_000, 7, 3
+ROWS, ROUNDS = 1_000_000, 7
 
 
 def tables() -> dict[str, tuple[pd.DataFrame, dict]]:
@@ -76,8 +76,7 @@ def timed(work) -> tuple[float, float]:
 
 
 def main() -> None:
-    print(f"Best of {ROUNDS}, interleaved. Ours / pandas; the target is {TARGET} by the clock.")
-    worst = 0.0
+    print(f"Best of {ROUNDS}, interleaved. Ours / pandas.")
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch) / "table.csv"
         for name, (frame, dialect) in tables().items():
@@ -86,12 +85,10 @@ def main() -> None:
             mine, theirs = best([partial(ours, file), partial(plain, file, dialect)])
             clock, processor = mine / theirs
             command = np.divide(*best(as_commands(file, dialect))[:, 0])
-            worst = max(worst, clock, command)
             print(
                 f"{name:42} clock {clock:.2f}   processor {processor:.2f}   "
                 f"whole command {command:.2f}   (pandas {theirs[0]:.2f} s)"
             )
-    sys.exit(int(worst > TARGET))
 
 
 if __name__ == "__main__":

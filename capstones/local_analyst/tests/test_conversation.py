@@ -11,13 +11,14 @@ from support.provider import provider
 from support.web_search import PAGE, web_search_server
 
 from local_analyst import scripted
-from local_analyst.conversation import Conversation, latest_thread, new_thread
+from local_analyst.conversation import Conversation, new_thread
 from local_analyst.manager import report_in
+from local_analyst.memory import job_queue
 from local_analyst.paths import folder
 from local_analyst.privacy import what_leaves
-from local_analyst.report import REJECTED
+from local_analyst.report import REJECTED, REJECTED_TITLE, visible
 from local_analyst.toolbox import open_tools
-from local_analyst.transcript import bubbles, visible
+from local_analyst.transcript import bubbles
 from workshop import WorkshopError, call
 from workshop import scripted as scripted_model
 from workshop.models import Reply, completion_response, content_of
@@ -97,7 +98,7 @@ async def test_approval_uploads_and_a_restart(saved, monkeypatch):
 
     await chat.ask("My name is Ada.")
     waiting = (await chat.ask(MONTHLY)).proposal
-    chat = Conversation(await open_tools(), await latest_thread())
+    chat = Conversation(await open_tools(), next(iter(job_queue().titles())))
     assert "after a restart" in (await chat.decide(waiting.ticket, True)).messages[-1].text
     assert (await chat.ask("What is my name?")).messages[-1].text == "Your name is Ada."
 
@@ -223,12 +224,12 @@ def test_the_page_says_what_leaves(monkeypatch, model, address, stays):
     assert what_leaves().startswith("Nothing") == stays
 
 
-async def test_a_newer_format_is_refused():
+def test_a_newer_format_is_refused():
     connection = sqlite3.connect(folder() / "conversations.sqlite")
     connection.execute("PRAGMA user_version = 2")
     connection.close()
     with pytest.raises(WorkshopError, match="newer version"):
-        await latest_thread()
+        job_queue()
 
 
 def test_invisible_characters_in_code_are_spelled_out():
@@ -252,3 +253,16 @@ async def test_no_figure_is_shown_when_the_tools_gave_none(monkeypatch, asked, s
     if now.proposal:
         now = await chat.decide(now.proposal.ticket, False)
     assert now.messages[-1].text.startswith(shown)
+
+
+async def test_a_models_claim_that_code_ran_never_stands_alone(monkeypatch):
+    model = scripted_model([call("analyse_table", question=MONTHLY), "I ran the code."])
+    monkeypatch.setattr("local_analyst.conversation.chat_model", lambda: model)
+    tools = await open_tools()
+    for approved, record in [(False, REJECTED_TITLE), (True, "no longer waiting")]:
+        chat = Conversation(tools, new_thread())
+        ticket = (await chat.ask("Plot it.")).proposal.ticket
+        if approved:  # the data server forgets the code, as at a restart
+            await tools["decide"].ainvoke({"ticket": ticket, "approved": False})
+        *_, before, claim = bubbles((await chat.decide(ticket, approved)).messages)
+        assert "I ran the code." in claim["content"] and record in before["content"]

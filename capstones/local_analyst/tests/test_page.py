@@ -91,7 +91,7 @@ def test_a_visit(saved, close_pairs):
             page.get_by_text("Nothing leaves this computer").wait_for()
             page.locator("#approval").get_by_text("df.groupby").wait_for()
             press("Reject")
-            chat.get_by_text("rejected the code").wait_for()
+            chat.get_by_text("You rejected this code").wait_for()
             press("Plot the monthly revenue")
             page.locator("#approval").get_by_text("df.groupby").wait_for()
             page.reload()
@@ -145,3 +145,18 @@ def test_a_visit(saved, close_pairs):
             assert not page.get_by_role("button", name="Run this code").is_visible()
     assert page.outside == []
     assert elsewhere.seen == []
+
+
+@pytest.mark.browser
+def test_the_recorded_samples_play_one_after_another():
+    with (
+        running([*COMMAND, "--recorded"], stdout=subprocess.PIPE) as process,
+        offline_page() as page,
+    ):
+        page.goto(json.loads(process.stdout.readline())["url"])
+        page.get_by_role("button", name="Profile the table.").click()
+        page.locator("#chat").get_by_role("cell", name="revenue").wait_for()
+        first = page.url
+        page.get_by_role("button", name="Plot the monthly revenue").click()
+        page.locator("#approval").get_by_text("SmolLM3-3B").wait_for()
+        assert page.url != first

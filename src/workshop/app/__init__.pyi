@@ -5,6 +5,8 @@ from .access import secret_for as secret_for
 from .approval import answer_approval as answer_approval
 from .command import run_app as run_app
 from .graph_database import load_ladybug as load_ladybug
+from .hidden_cells import HiddenCells as HiddenCells
+from .hidden_cells import find_hidden_cells as find_hidden_cells
 from .history import trim_history as trim_history
 from .jobs import Job as Job
 from .jobs import JobQueue as JobQueue
@@ -21,7 +23,6 @@ from .recordings import use_recordings as use_recordings
 from .serving import serve_app as serve_app
 from .serving import serve_http as serve_http
 from .serving import serve_in_thread as serve_in_thread
-from .sign_in import with_session_cookie as with_session_cookie
 from .spreadsheet import as_csv as as_csv
 from .sqlite import open_database as open_database
 from .web_app import WebApp as WebApp

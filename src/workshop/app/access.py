@@ -62,7 +62,7 @@ def requested_binding() -> Binding:
         parser.error("--port takes a number up to 65535")
     if asked.public_url and not urlsplit(asked.public_url).hostname:
         parser.error("--public-url takes a whole address, such as https://agents.example")
-    # With neither flag the token is ignored: it is meant for some other machine's server.
+    # Without either flag, WORKSHOP_TOKEN is only for calling other servers, so none is required.
     token = None
     for address in filter(None, [asked.host, urlsplit(asked.public_url or "").hostname]):
         token = secret_for(str(address), "WORKSHOP_TOKEN")
@@ -86,6 +86,7 @@ def protected(
 
     `hosts` are the server's names beside loopback. Left out, a server with a token has any name.
     With `sign_in_form`, a browser can type the token in and get a cookie.
+    A `token` that is a function is read for each request, and a change ends open connections.
     """
     limited = _size_limited(app, max_bytes) if max_bytes else app
 
@@ -94,18 +95,21 @@ def protected(
         name = _host_name(request)
         # DNS rebinding: any website can point its own name at 127.0.0.1, and then call us.
         known = is_loopback(name) or (bool(secret) if hosts is None else name in hosts)
-        # An app mounted in another goes by the outer one's names.
+        # For an app that is mounted in another, the outer app's Host check counts.
         if not request.scope.setdefault("workshop.known_host", known):
             advice = "Give its address with --public-url" if hosts else "Set its token or password"
             return _refusal(request, 403, f"This server does not go by that name. {advice} first.")
         if sign_in_form and secret and request.scope["path"] == sign_in.PATH:
             return _size_limited(sign_in.endpoint(secret), MAX_REQUEST_BYTES)
-        if not secret or request.scope["path"] in public_paths:
+        if request.scope["path"] in public_paths:
             return limited
+        session = sign_in.while_unchanged(limited, token, secret) if callable(token) else limited
+        if not secret:
+            return session
         given = request.headers.get("authorization", "").encode()
         has_token = secrets.compare_digest(given, f"Bearer {secret}".encode())
         if has_token or (sign_in_form and sign_in.is_signed_in(request, secret)):
-            return limited
+            return session
         if sign_in_form and (request.scope["type"], request.scope["path"]) == ("http", "/"):
             return sign_in.form(request)
         return _refusal(request, 401, "A bearer token is needed.")
@@ -123,7 +127,7 @@ def protected(
 
 
 def _host_name(request: HTTPConnection) -> str:
-    """From the header alone. For a malformed one, `request.url` gives the server's own address."""
+    """Not from `request.url`, which gives the server's own address for a malformed header."""
     name = re.sub(r":\d+$", "", request.headers.get("host", ""))
     return name.removeprefix("[").removesuffix("]").lower()
 

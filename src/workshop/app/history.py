@@ -1,6 +1,7 @@
 """Saved conversations: listing them, and choosing the part of one that a model is sent."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import chain, count
 from pathlib import Path
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage, trim_messages
@@ -9,7 +10,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 
 from workshop.errors import shortened
 
-MAX_TITLES, TITLE_LENGTH = 30, 60
+TITLE_LENGTH = 60
 
 
 def trim_history(messages: Sequence[BaseMessage], max_tokens: int = 4000) -> list[BaseMessage]:
@@ -30,14 +31,28 @@ def trim_history(messages: Sequence[BaseMessage], max_tokens: int = 4000) -> lis
     return [*recent, *messages[start:]]
 
 
-def conversation_titles(database: Path) -> dict[str, str]:
-    """The latest threads in a file of LangGraph checkpoints, each with its first message."""
-    latest = "SELECT thread_id FROM checkpoints GROUP BY 1 ORDER BY max(checkpoint_id) DESC LIMIT ?"
-    titles = {}
+def first_messages(database: Path, known: Collection[str] = ()) -> dict[str, str]:
+    """The first message of each thread in a file of LangGraph checkpoints, latest thread first.
+
+    Threads in `known` are skipped, because reading one loads all of its messages.
+    """
+    latest = "SELECT thread_id FROM checkpoints GROUP BY 1 ORDER BY max(checkpoint_id) DESC"
+    found = {}
     with SqliteSaver.from_conn_string(str(database)) as saver:
         saver.setup()
-        for [thread] in saver.conn.execute(latest, [MAX_TITLES]).fetchall():
-            saved = saver.get({"configurable": {"thread_id": thread}})
+        for [thread] in saver.conn.execute(latest).fetchall():
+            saved = None if thread in known else saver.get({"configurable": {"thread_id": thread}})
             if saved and (messages := saved["channel_values"].get("messages")):
-                titles[thread] = shortened(messages[0].text, TITLE_LENGTH)
-    return titles
+                found[thread] = str(messages[0].text)
+    return found
+
+
+def distinct_titles(texts: dict[str, str]) -> dict[str, str]:
+    """Shortened for a list, with repeats numbered, since a widget may go by an entry's label."""
+    titles, used = {}, set()
+    for thread in reversed(texts):  # oldest first, so that a new thread renames no other
+        text = shortened(" ".join(texts[thread].split()), TITLE_LENGTH)
+        numbered = (f"({number}) {text}" for number in count(2))
+        titles[thread] = next(title for title in chain([text], numbered) if title not in used)
+        used.add(titles[thread])
+    return {thread: titles[thread] for thread in texts}

@@ -1,8 +1,9 @@
-"""Running a conversation's requests apart from its page: in order, once each, and on record."""
+"""A queue that runs each conversation's requests in the background, in order, and saves them."""
 
 import asyncio
 import json
 import logging
+import sqlite3
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, wait
@@ -11,13 +12,14 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from workshop.app.history import MAX_TITLES, TITLE_LENGTH, conversation_titles
+from workshop.app.history import distinct_titles, first_messages
 from workshop.app.sqlite import open_database
-from workshop.errors import WorkshopError, describe, shortened
+from workshop.errors import WorkshopError, describe
+from workshop.settings import read_settings
 
 logger = logging.getLogger(__name__)
 
-FORMAT = 1
+FORMAT = 2
 _SCHEMA = """CREATE TABLE IF NOT EXISTS jobs (
     id INTEGER PRIMARY KEY,
     thread TEXT NOT NULL,
@@ -25,13 +27,15 @@ _SCHEMA = """CREATE TABLE IF NOT EXISTS jobs (
     result TEXT,  -- JSON, if the work ended well
     error TEXT
 );
-CREATE INDEX IF NOT EXISTS jobs_by_thread ON jobs (thread);"""
+CREATE INDEX IF NOT EXISTS jobs_by_thread ON jobs (thread);
+CREATE TABLE IF NOT EXISTS private_threads (thread TEXT PRIMARY KEY);"""
+_MARK_PRIVATE = "INSERT OR IGNORE INTO private_threads VALUES (?)"
 
 
 @dataclass(eq=False)
 class Job:
     text: str
-    """What the user typed, or nothing for a click."""
+    """What the user typed, or "" for a click."""
     result: Any = None
     error: str = ""
     progress: Any = None
@@ -56,10 +60,16 @@ class JobQueue:
     again, since it may already have had its effect.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(
+        self, path: Path, password_setting: str = "", checkpoints: Path | None = None
+    ) -> None:
+        """`checkpoints` is the app's file of LangGraph checkpoints, if it has one."""
+        self.path, self._password_setting, self._checkpoints = path, password_setting, checkpoints
+        self._first_messages: dict[str, str] = {}
         self._running: dict[int, tuple[str, Job]] = {}
         self._lock = threading.Lock()
+        with open_database(path, FORMAT, _SCHEMA, self._mark_earlier_threads):
+            pass  # upgrade now, while the password is still the one that the app was started with
 
     def submit(self, thread: str, text: str, work: Callable[[Job], Any], key: str = "") -> Job:
         """Run `work` after the thread's earlier jobs, and save what it returns as JSON.
@@ -72,6 +82,8 @@ class JobQueue:
             earlier = [one for name, one in self._running.values() if name == thread]
             if twin := next((one for one in earlier if one.key == job.key), None):
                 return twin
+            if self._has_password():
+                self._sql(_MARK_PRIVATE, thread)
             [(row,)] = self._sql(
                 "INSERT INTO jobs (thread, text) VALUES (?, ?) RETURNING id", thread, text
             )
@@ -102,15 +114,37 @@ class JobQueue:
         latest = takewhile(lambda job: job.running or job.error, reversed(self.history(thread)))
         return list(latest)[::-1]
 
-    def titles(self, checkpoints: Path | None = None) -> dict[str, str]:
-        """The latest threads, each with its first request, and any others in a checkpoint file."""
+    def titles(self, include_private: bool = False) -> dict[str, str]:
+        """Every thread with its first request, latest first.
+
+        A thread that was used behind a password is private: it is listed only while one is set.
+        """
+        texts = self._first_requests()
+        if not (include_private or self._has_password()):
+            private = {thread for (thread,) in self._sql("SELECT thread FROM private_threads")}
+            texts = {thread: text for thread, text in texts.items() if thread not in private}
+        return distinct_titles(texts)
+
+    def _first_requests(self) -> dict[str, str]:
+        if self._checkpoints:  # which also have the threads that began outside the page
+            self._first_messages = (
+                first_messages(self._checkpoints, self._first_messages) | self._first_messages
+            )
         rows = self._sql(
             "SELECT thread, text FROM jobs JOIN (SELECT min(id) AS id, max(id) AS latest FROM jobs "
-            "WHERE text != '' GROUP BY thread) USING (id) ORDER BY latest DESC LIMIT ?",
-            MAX_TITLES,
+            "WHERE text != '' GROUP BY thread) USING (id) ORDER BY latest DESC"
         )
-        titles = {thread: shortened(text, TITLE_LENGTH) for thread, text in rows}
-        return titles | (conversation_titles(checkpoints) if checkpoints else {})
+        return dict(rows) | self._first_messages
+
+    def _has_password(self) -> bool:
+        return bool(self._password_setting and read_settings().get(self._password_setting))
+
+    def _mark_earlier_threads(self, database: sqlite3.Connection) -> None:
+        """Format 1 did not record who was signed in, so the password that is set now decides."""
+        if self._has_password():
+            saved = first_messages(self._checkpoints) if self._checkpoints else {}
+            database.executemany(_MARK_PRIVATE, [(thread,) for thread in saved])
+            database.execute("INSERT OR IGNORE INTO private_threads SELECT thread FROM jobs")
 
     def _run(self, row: int, job: Job, work: Callable[[Job], Any], earlier: list[Job]) -> None:
         wait([one.ended for one in earlier])

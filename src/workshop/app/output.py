@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-if TYPE_CHECKING:  # slow to import, and `--json` needs none of it
+if TYPE_CHECKING:  # Rich is slow to import, and `--json` does not need it
     from rich.console import Console
 
 T = TypeVar("T")

@@ -50,7 +50,7 @@ def serve_http(app: ASGIApp, path: str = "") -> None:
         trace_mcp_server()
 
     async def as_loopback(scope: Scope, receive: Receive, send: Send) -> None:
-        # FastMCP accepts only loopback names. Ours is checked already, and may be a public one.
+        # FastMCP accepts only a loopback Host header. `protected` has checked the real one.
         if scope["type"] == "http":
             MutableHeaders(scope=scope)["host"] = f"{LOOPBACK}:{scope['server'][1]}"
         await app(scope, receive, send)

@@ -1,18 +1,24 @@
-"""The sign-in form of a web app that has a password, and the cookie that it sets."""
+"""The sign-in form of a web app that has a password, its cookie, and the end of a session."""
 
 import asyncio
 import hashlib
 import html
 import secrets
+from collections.abc import Callable
 from functools import lru_cache
 from urllib.parse import parse_qs
 
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import request_response
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from workshop.errors import WorkshopError
 
 PATH = "/login"
+
+_CLOSE_SOCKET = {"type": "websocket.close", "code": 1008}  # 1008 is "policy violation"
+_END_RESPONSE = {"type": "http.response.body", "body": b""}
 
 _FORM = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Sign in</title>
 <meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
@@ -36,15 +42,54 @@ def endpoint(password: str) -> ASGIApp:
             await asyncio.sleep(1)  # slows down guessing
             return form(request, "That is not the password.")
         response = RedirectResponse(f"./?{request.url.query}".rstrip("?"), 303)
-        return with_session_cookie(request, response, password)
+        secure = request.url.scheme == "https"
+        response.set_cookie(*_cookie(password), httponly=True, samesite="strict", secure=secure)
+        return response
 
     return request_response(sign_in)
 
 
-def with_session_cookie(request: Request, response: Response, password: str) -> Response:
-    secure = request.url.scheme == "https"
-    response.set_cookie(*_cookie(password), httponly=True, samesite="strict", secure=secure)
-    return response
+def while_unchanged(app: ASGIApp, read: Callable[[], str | None], password: str | None) -> ASGIApp:
+    """Close a WebSocket or a streamed response at its first message after the password changes.
+
+    The cookie is checked only when a connection opens, and a page can keep one open for days.
+    """
+
+    def has_changed() -> bool:
+        try:
+            return read() != password
+        except WorkshopError:  # a password that the host requires was removed
+            return True
+
+    async def session(scope: Scope, receive: Receive, send: Send) -> None:
+        closed = streaming = False
+
+        async def is_open(closing: Message) -> bool:
+            nonlocal closed
+            if not closed and has_changed():
+                closed = True
+                await send(closing)
+            return not closed
+
+        async def checked_receive() -> Message:
+            message = await receive()
+            if message["type"] == "websocket.receive" and not await is_open(_CLOSE_SOCKET):
+                return {**_CLOSE_SOCKET, "type": "websocket.disconnect"}
+            return message
+
+        async def checked_send(message: Message) -> None:
+            nonlocal streaming
+            streaming = streaming or message.get("more_body", False)
+            if message["type"] == "websocket.send":
+                await is_open(_CLOSE_SOCKET)
+            elif message["type"] == "http.response.body" and streaming:
+                await is_open(_END_RESPONSE)
+            if not closed:
+                await send(message)
+
+        await app(scope, checked_receive, checked_send)
+
+    return session
 
 
 def is_signed_in(request: HTTPConnection, password: str) -> bool:

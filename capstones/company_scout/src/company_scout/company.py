@@ -1,10 +1,11 @@
-"""From all that the sources say about a company to what the scout believes."""
+"""A company's facts, and the vote among sources that decides which figures are believed."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import product
 
-from company_scout.facts import FIGURES, Fact, Usage
+from company_scout.facts import FIGURES, Fact, Usage, host_of
 
 TOLERANCE = 0.1
 """Sources round. Two sizes within a tenth of each other agree."""
@@ -28,7 +29,12 @@ class Figure:
 
     @property
     def support(self) -> int:
-        return len({fact.source for fact in self.agreeing})
+        """Independent votes: each needs a source of its own, and a website of its own."""
+        cited: dict[str, set[str]] = defaultdict(set)
+        for fact in self.agreeing:
+            cited[fact.source].add(host_of(fact.url) if "://" in fact.url else fact.source)
+        # Each source picks one of the sites that it cites, so that most picks differ.
+        return max(len(set(picks)) for picks in product(*cited.values()))
 
 
 @dataclass(frozen=True)
@@ -134,7 +140,7 @@ def _vote(facts: list[Fact]) -> Figure:
 
 
 def _current(facts: list[Fact]) -> list[Fact]:
-    """Each source's newest figure, unless another's is two years newer: growth is no conflict."""
+    """Each source's newest figure. One that is two years behind the rest is outdated, so left out."""
     newest: dict[str, int] = defaultdict(int)
     for fact in facts:
         newest[fact.source] = max(newest[fact.source], _year(fact))

@@ -126,6 +126,17 @@ def decide(
     _report(conversation, as_json)
 
 
+@app.command()
+def threads(as_json: JsonOption = False) -> None:
+    """List every saved conversation, including those that the page does not list."""
+    from knowledge_assistant.web.jobs import queue
+
+    titles = queue().titles(include_private=True)
+    if as_json:
+        return print_json({"threads": titles})
+    say("\n".join(f"{thread}  {title}" for thread, title in titles.items()) or "There are none.")
+
+
 @app.command("eval")
 def evaluate(as_json: JsonOption = False) -> None:
     """Measure retrieval on the sample company's questions. It uses no language model."""
@@ -161,8 +172,8 @@ def _report(conversation: "Conversation", as_json: bool) -> None:
             f"{pending.draft.text}\n\nNothing has been sent. To send it: "
             f"knowledge-assistant decide {conversation.thread} --approve"
         )
-    for failed in (one for one in turn.deliveries if one.state != "sent"):
-        answer += f"\n\nThe text that you approved:\n{failed.draft.text}"
+    for delivery in turn.deliveries:
+        answer += f"\n\n{delivery.record}\n{delivery.draft.heading}\n{delivery.draft.text}"
     if as_json:
         return print_json(
             {

@@ -8,7 +8,7 @@ from knowledge_assistant.passages import Kind, Passage, chunked
 from knowledge_assistant.paths import SAMPLE, data_folder
 from knowledge_assistant.search.embeddings import Embed, embedder
 from knowledge_assistant.search.index import Index
-from knowledge_assistant.search.indexing import forget, update
+from knowledge_assistant.search.indexing import forget, read_unchecked, update
 from knowledge_assistant.search.retrieval import has_most_keywords, hybrid, relevant
 from knowledge_assistant.services.github import GitHub
 from knowledge_assistant.services.slack import Slack
@@ -22,7 +22,13 @@ MAX_EMBEDDED = 40
 
 
 def own_index() -> Index:
-    return Index(data_folder() / "own", embedder())
+    _check_once(folder := data_folder() / "own")
+    return Index(folder, embedder())
+
+
+@cache
+def _check_once(folder: Path) -> None:
+    read_unchecked(Index(folder, embedder()))
 
 
 def sample_index() -> Index:
@@ -38,8 +44,12 @@ def _filled_with_sample(folder: Path, embed: Embed | None) -> Index:
 
 
 def uses_sample() -> bool:
-    """Invented facts must never mix with real ones, so one indexed file hides the sample."""
+    """The sample is used only while nothing is indexed, so invented facts never mix with real ones."""
     return len(own_index()) == 0
+
+
+def is_indexed(path: Path) -> bool:
+    return path.is_relative_to(SAMPLE) or str(path) in own_index().files()
 
 
 def search(kind: Kind, query: str) -> list[Passage]:

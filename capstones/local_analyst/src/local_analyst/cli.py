@@ -58,6 +58,9 @@ def profile(
     na: Annotated[Literal["value", "missing"] | None, typer.Option(help="NA among text.")] = None,
     zones: Annotated[Literal["drop", "utc"] | None, typer.Option(help="Time zones.")] = None,
     header: Annotated[str | None, typer.Option(help="The number of the row of names.")] = None,
+    hidden: Annotated[
+        Literal["skip", "keep"] | None, typer.Option(help="A sheet's hidden cells. Default: skip.")
+    ] = None,
 ) -> None:
     """Types, missing values, outliers, statistics and correlations. It needs no model."""
     if charts and charts.suffix.lower() != ".png":
@@ -74,6 +77,7 @@ def profile(
         na=na,
         zones=zones,
         header=header,
+        hidden=hidden,
     )
     table = reading.read_table(file, how)
     found = profile_of(table)

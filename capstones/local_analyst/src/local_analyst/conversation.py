@@ -1,4 +1,4 @@
-"""All that a user can do: ask, decide on code, and attach a file."""
+"""The user's actions: ask, decide on code, and attach a file."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -108,9 +108,3 @@ class Conversation:
 
 def new_thread() -> str:
     return uuid4().hex
-
-
-async def latest_thread() -> str:
-    async with open_memory() as saver:
-        found = [saved.config async for saved in saver.alist(None, limit=1)]
-    return found[0]["configurable"]["thread_id"] if found else new_thread()

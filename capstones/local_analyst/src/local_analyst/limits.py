@@ -90,7 +90,7 @@ def _megabytes_of(process: psutil.Process, processes: set[psutil.Process]) -> fl
 
 
 def _bare_environment(scratch: Path) -> dict[str, str]:
-    """Built from nothing: a list of secrets to remove would always miss one."""
+    """An allowlist of variables, because a list of secrets to remove could miss one."""
     return {
         **{name: os.environ[name] for name in _INHERITED if name in os.environ},
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], str(scratch)),

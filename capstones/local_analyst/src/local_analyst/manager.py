@@ -13,12 +13,11 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.types import interrupt
 
-from local_analyst.paths import SAMPLE_ARTICLES, SAMPLE_TABLE, neo4j_address
+from local_analyst.paths import SAMPLE_ARTICLES, SAMPLE_TABLE, find_upload, neo4j_address
 from local_analyst.report import REJECTED
 from local_analyst.toolbox import APP_ONLY, Tools, tool_schemas
 from workshop.app import trim_history
 from workshop.models import refuse_if_repeated, text_of
-from workshop.settings import RECORDED, read_settings
 
 # The columns tell the model which tool fits a question. It is told no file's name, because a small
 # model passes the name on, and the code agent then tries to open that file.
@@ -40,23 +39,23 @@ class State(MessagesState):
 
 def files_of(state: Mapping[str, Any]) -> dict[str, str]:
     samples = {"table": SAMPLE_TABLE, "articles": SAMPLE_ARTICLES}
-    return {kind: state.get(kind) or str(sample) for kind, sample in samples.items()}
+    return {
+        kind: str(find_upload(state[kind]) if state.get(kind) else sample)
+        for kind, sample in samples.items()
+    }
 
 
 def build_manager(
     get_model: Callable[[], BaseChatModel], tools: Tools, saver: BaseCheckpointSaver
 ) -> Any:
-    """The model is fetched when it has to think, so a wrong setting stops nothing else."""
+    """The model is created only when needed, so uploads work even if its setting is wrong."""
 
     async def think(state: State) -> dict[str, Any]:
         call = ToolCall(name="column_names", args={}, id="columns")
         columns = text_of(await use_tool(tools, call, files_of(state)))
         graph = "what their Neo4j graph holds" if neo4j_address() else "articles, authors or topics"
         prompt = PROMPT.format(table=columns, graph=graph)
-        history = trim_history(state["messages"])
-        if read_settings().model == RECORDED:  # each sample question was recorded alone
-            history = trim_history(history, max_tokens=0)
-        messages = [SystemMessage(prompt), *history]
+        messages = [SystemMessage(prompt), *trim_history(state["messages"])]
         reply = await get_model().bind_tools(tool_schemas(tools)).ainvoke(messages)
         return {"messages": [_without_invented_figures(reply, state["messages"])]}
 
@@ -99,7 +98,7 @@ def build_manager(
 
 
 async def use_tool(tools: Tools, call: ToolCall, files: dict[str, str]) -> ToolMessage:
-    """Run one call on the conversation's own files. A failure is a result."""
+    """Run one call on the conversation's own files. An error is returned as the tool's result."""
     name = call["name"]
     try:
         if name not in tools:

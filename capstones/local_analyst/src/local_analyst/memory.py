@@ -7,13 +7,18 @@ from pathlib import Path
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from local_analyst.paths import folder
-from workshop.app import open_database
+from workshop.app import JobQueue, open_database
 
 FORMAT = 1
 
 
 def database_file() -> Path:
     return folder() / "conversations.sqlite"
+
+
+def job_queue() -> JobQueue:
+    with open_database(database_file(), FORMAT):  # refuses a newer or damaged file
+        return JobQueue(folder() / "jobs.sqlite", "ANALYST_PASSWORD", database_file())
 
 
 @asynccontextmanager

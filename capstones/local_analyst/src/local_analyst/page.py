@@ -7,35 +7,29 @@ from typing import Any
 
 import gradio as gr
 
-from local_analyst.conversation import (
-    MAX_QUESTION_LENGTH,
-    Conversation,
-    Snapshot,
-    latest_thread,
-    new_thread,
-)
-from local_analyst.memory import database_file
-from local_analyst.paths import folder, neo4j_address
+from local_analyst.conversation import MAX_QUESTION_LENGTH, Conversation, Snapshot, new_thread
+from local_analyst.paths import neo4j_address
 from local_analyst.privacy import what_leaves
+from local_analyst.report import visible
 from local_analyst.samples import RECORDED_SAMPLES, SAMPLES
 from local_analyst.tables.cells import WORKBOOKS
 from local_analyst.tables.options import CHOICES
 from local_analyst.toolbox import Tools
-from local_analyst.transcript import block, bubbles, visible
+from local_analyst.transcript import block, bubbles
 from workshop.app import JobQueue
 from workshop.models import model_name
 from workshop.settings import PRACTICE, RECORDED, read_settings
 
 FILE_TYPES = [".csv", ".tsv", ".txt", *WORKBOOKS]
 LABELS = {"dates": "Dates", "decimal": "Decimal mark", "totals": "Rows named Total"}
-LABELS |= {"na": "NA among text", "zones": "Time zones"}
+LABELS |= {"na": "NA among text", "zones": "Time zones", "hidden": "Hidden cells"}
 WELCOME = "Try a sample question, or upload a table of your own.\n\nThe sample data is invented."
 RESTARTED = "The app was restarted, so that code can no longer run. Ask again."
 TO_ADDRESS = "thread => { history.replaceState(null, '', `?thread=${encodeURIComponent(thread)}`) }"
 Update = dict[Any, Any]
 
 
-def build_page(tools: Tools) -> gr.Blocks:
+def build_page(tools: Tools, jobs: JobQueue) -> gr.Blocks:
     with gr.Blocks(
         title="Local analyst", analytics_enabled=False, delete_cache=(3600, 86400)
     ) as page:
@@ -61,7 +55,8 @@ def build_page(tools: Tools) -> gr.Blocks:
                     choices["encoding"] = gr.Textbox(label="Encoding", placeholder="such as cp1250")
                     again = gr.Button("Read the table again", size="md")
                 gr.HTML(block("caption", "Sample questions"), padding=False)
-                offered = RECORDED_SAMPLES if read_settings().model == RECORDED else SAMPLES
+                recorded = read_settings().model == RECORDED
+                offered = RECORDED_SAMPLES if recorded else SAMPLES
                 samples = [gr.Button(text, size="sm", elem_classes="sample") for text in offered]
                 fresh = gr.Button("New conversation", size="md")
                 earlier = gr.Dropdown(
@@ -91,9 +86,8 @@ def build_page(tools: Tools) -> gr.Blocks:
                     elem_id="question",
                 )
 
-        jobs = JobQueue(folder() / "jobs.sqlite")
         live_tickets: set[str] = set()
-        """Code that was proposed before a restart is gone from the data server."""
+        """Tickets issued since the start. The data server forgets waiting code at a restart."""
 
         async def follow(name: str) -> AsyncIterator[Update]:
             """Draws the conversation, and again as each of its jobs ends."""
@@ -105,7 +99,7 @@ def build_page(tools: Tools) -> gr.Blocks:
                 problems = [job.error for job in unanswered if job.error]
                 if waiting and waiting.ticket not in live_tickets:
                     waiting, problems = None, [*problems, RESTARTED]
-                titles = jobs.titles(database_file())
+                titles = jobs.titles()
                 yield {
                     ticket: waiting.ticket if waiting else "",
                     chat: gr.update(
@@ -137,6 +131,15 @@ def build_page(tools: Tools) -> gr.Blocks:
             if question.strip():  # a second Enter finds the box empty
                 submit(name, question, "", partial(Conversation(tools, name).ask, question))
 
+        async def ask_sample(name: str, question: str) -> str:
+            """Each sample was recorded as a conversation's first question, so it begins a new one."""
+            earlier_jobs = jobs.history(name)
+            double_click = any(job.running and job.text == question for job in earlier_jobs)
+            if recorded and earlier_jobs and not double_click:
+                name = new_thread()
+            await ask(name, question)
+            return name
+
         async def ask_typed(name: str, question: str) -> str:
             if not name:  # the page is still opening, so the question stays in the box
                 return question
@@ -154,13 +157,15 @@ def build_page(tools: Tools) -> gr.Blocks:
             submit(name, "", str(options), partial(Conversation(tools, name).read_again, **options))
 
         async def in_address(request: gr.Request) -> str:
-            return dict(request.query_params).get("thread") or await latest_thread()
+            latest = next(iter(jobs.titles()), None)
+            return dict(request.query_params).get("thread") or latest or new_thread()
 
         each: dict[str, Any] = {"concurrency_limit": None, "show_progress": "hidden"}
         each["api_visibility"] = "private"
+        asked = [sample.click(ask_sample, [thread, sample], thread, **each) for sample in samples]
         actions = [
             box.submit(ask_typed, [thread, box], box, trigger_mode="multiple", **each),
-            *(sample.click(ask, [thread, sample], **each) for sample in samples),
+            *asked,
             run.click(partial(decide, True), [thread, ticket], **each),
             reject.click(partial(decide, False), [thread, ticket], **each),
             again.click(read_again, [thread, *choices.values()], **each),
@@ -183,7 +188,7 @@ def build_page(tools: Tools) -> gr.Blocks:
             event.then(follow, thread, drawn, trigger_mode="multiple", **each)
             for event in [*actions, *openings]
         ]
-        for event in openings:
+        for event in [*openings, *asked]:
             event.then(None, thread, js=TO_ADDRESS)
         # Otherwise an answer would be drawn over the conversation that was opened meanwhile.
         gr.on([fresh.click, earlier.input], None, cancels=drawing)

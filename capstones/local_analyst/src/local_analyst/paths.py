@@ -20,7 +20,7 @@ def folder(*names: str) -> Path:
 
 
 def neo4j_address() -> str | None:
-    """Where the graph is, unless it is a file in this folder."""
+    """The Neo4j server's address, or None if the graph is a local Ladybug file."""
     return read_settings().get("NEO4J_URI")
 
 
@@ -29,7 +29,7 @@ def fingerprint(content: bytes) -> str:
 
 
 def keep(path: Path, content: bytes) -> Path:
-    """Write a file so that nobody sees half of it."""
+    """Write a file atomically, so that a reader never gets a part of it."""
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
         draft.write(content)
     os.replace(draft.name, path)
@@ -49,6 +49,11 @@ def keep_upload(file: Path, options: Mapping[str, str] | None = None) -> Path:
     if chosen:
         keep(options_file(copy), chosen)
     return keep(copy, content)
+
+
+def find_upload(saved: str) -> Path:
+    """Where a conversation's upload is now. The home folder may have moved since it was saved."""
+    return folder("uploads").joinpath(*Path(saved).parts[-2:])
 
 
 def options_file(upload: Path) -> Path:

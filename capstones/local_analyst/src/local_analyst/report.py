@@ -6,6 +6,7 @@ from typing import Any, Literal
 from mcp.types import CallToolResult, TextContent
 
 REJECTED = "The user rejected the code, so it was not run."
+REJECTED_TITLE = "You rejected this code, so it did not run"
 
 
 @dataclass(frozen=True)
@@ -37,3 +38,8 @@ class Report:
         return CallToolResult(
             content=[TextContent(type="text", text=self.text)], structuredContent=asdict(self)
         )
+
+
+def visible(code: str) -> str:
+    """Code with its invisible characters spelled out: they can make it read as other code."""
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in code)

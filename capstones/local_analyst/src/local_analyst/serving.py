@@ -12,10 +12,10 @@ from workshop.app import WebApp
 async def web_app() -> WebApp:
     switch_off_telemetry()
     os.environ["GRADIO_TEMP_DIR"] = str(folder("page"))
-    from local_analyst.conversation import latest_thread
+    from local_analyst.memory import job_queue
     from local_analyst.toolbox import open_tools
 
-    await latest_thread()  # refuses a file that it cannot use, before anything starts
+    jobs = job_queue()  # first, so that a file that cannot be used stops the start at once
     # Gradio takes seconds to import and the servers take seconds to start, so do both at once.
     tools, page = await asyncio.gather(
         open_tools(), asyncio.to_thread(import_module, "local_analyst.page")
@@ -25,7 +25,7 @@ async def web_app() -> WebApp:
 
     app = gr.mount_gradio_app(
         FastAPI(openapi_url=None),
-        page.build_page(tools),
+        page.build_page(tools, jobs),
         path="/",
         allowed_paths=[str(folder("figures"))],
         max_file_size="1gb",  # the table reader has a lower limit, and a clearer message

@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 
 from local_analyst.manager import report_in
 from local_analyst.paths import folder
-from local_analyst.report import Evidence
+from local_analyst.report import REJECTED, REJECTED_TITLE, Evidence, visible
 from workshop.models import signature, text_of
 
 Bubble = dict[str, Any]
@@ -32,6 +32,8 @@ def bubbles(
         if not repeats or "evidence" in message.response_metadata:
             role = "user" if message.type == "human" else "assistant"
             shown += [(role, content) for content in _contents(message)]
+        if _needs_a_record(message, messages[number + 1 : number + 2]):
+            shown.append(("assistant", block("step", f"→ {text_of(message)[:600]}")))
         if number < asked and (proposal := report_in(message).get("proposal")):
             dropped = Evidence("code", DROPPED, visible(proposal["code"]))
             shown.append(("assistant", _evidence(dropped)))
@@ -46,6 +48,14 @@ def bubbles(
     return [{"role": role, "content": content} for role, content in shown]
 
 
+def _needs_a_record(message: BaseMessage, following: Sequence[BaseMessage]) -> bool:
+    """A tool's failure or a rejection that nothing else shows. The model may claim success."""
+    titles = [item["title"] for item in report_in(message).get("evidence", [])]
+    text = text_of(message)
+    did_not_work = text.startswith("Error") or (text == REJECTED and REJECTED_TITLE not in titles)
+    return message.type == "tool" and did_not_work and text not in map(text_of, following)
+
+
 def _is_answer(message: BaseMessage) -> bool:
     return isinstance(message, AIMessage) and not message.tool_calls
 
@@ -55,7 +65,7 @@ def _contents(message: BaseMessage) -> Iterator[Any]:
     if evidence:
         yield from (_evidence(Evidence(**item)) for item in evidence)
     elif message.type == "tool":
-        if evidence is None and getattr(message, "status", "") != "error":
+        if evidence is None and not text_of(message).startswith("Error"):
             yield block("step", f"→ {text_of(message)[:600]}")
     elif text := text_of(message).strip():
         yield block("words", text)
@@ -87,8 +97,3 @@ def block(style: str, text: str) -> str:
 def _escaped(value: object) -> str:
     # On one line, because Markdown would start again after an empty one, images and all.
     return re.sub(r"\r\n?|[\n\u2028\u2029]", "&#10;", html.escape(str(value)))
-
-
-def visible(code: str) -> str:
-    """Code with its invisible characters spelled out: they can make it read as other code."""
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in code)

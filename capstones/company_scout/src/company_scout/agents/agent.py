@@ -1,7 +1,6 @@
 """An agent (a name and some skills), and the A2A executor that runs its skills.
 
-A data part {"skill": …, "argument": …} calls that skill, and so does the text `skill: argument`.
-Any other text goes to the agent's first skill.
+A data part {"skill": …, "argument": …} calls that skill. Text goes to the agent's first skill.
 """
 
 import logging
@@ -16,7 +15,7 @@ from a2a.types import AgentSkill, Message, Role, TaskState
 from starlette.types import ASGIApp
 
 from company_scout.agents import status
-from company_scout.agents.registry import DATA_CALLS, SKILL_CALLS, conversation
+from company_scout.agents.registry import SKILL_CALLS, conversation
 from company_scout.agents.span_names import name_this_server
 from company_scout.replies import Reply, as_part
 from workshop.a2a import TaskExecutor, agent_app, agent_card, status_message
@@ -57,8 +56,7 @@ class Agent:
         card = agent_card(self.name, self.description, skills)
         card.default_input_modes.append("application/json")
         card.default_output_modes.append("application/json")
-        card.capabilities.extensions.add(uri=DATA_CALLS, description="Takes {skill, argument}.")
-        card.capabilities.extensions.add(uri=SKILL_CALLS, description="Takes `skill: argument`.")
+        card.capabilities.extensions.add(uri=SKILL_CALLS, description="Takes {skill, argument}.")
         return protected(agent_app(card, _SkillExecutor(self), url), token=None)
 
 
@@ -92,7 +90,7 @@ class _SkillExecutor(TaskExecutor):
             await task.complete()
 
     def _skill_call(self, context: RequestContext) -> tuple[Skill, Any]:
-        """An answer to our question comes with what was said before it, the newest first."""
+        """When the user answers our question, the skill also gets their earlier lines, newest first."""
         skill, argument = self._read(context.message or Message())
         if not isinstance(argument, str):
             return skill, argument
@@ -107,8 +105,4 @@ class _SkillExecutor(TaskExecutor):
                 return skills[name], argument.strip() if isinstance(argument, str) else argument
             case [_, *_]:
                 raise Refusal(f"A data part needs an argument, and a skill from {list(skills)}.")
-        text = get_message_text(message)
-        name, colon, argument = text.partition(":")
-        if colon and name in skills:
-            return skills[name], argument.strip()
-        return self.agent.skills[0], text.strip()
+        return self.agent.skills[0], get_message_text(message).strip()

@@ -1,4 +1,4 @@
-"""The check agent: of the request before the work, of the data during it, of the reply after."""
+"""The check agent. It screens the request, flags implausible data, and checks the reply."""
 
 import json
 import re
@@ -88,17 +88,12 @@ async def build(context: AgentContext) -> Agent:
 
     async def screen(request: str) -> Reply:
         report("Screening the request")
-        # As data: given the bare request, a small model answers it and does not judge it.
+        # Wrapped in JSON, because a small model would answer a bare request and not judge it.
         shown = json.dumps({"request": request}, ensure_ascii=False)
         return await second_opinion(screen_by_rules(request), SCREEN, shown)
 
-    async def answers(request_and_reply: dict[str, str] | str) -> Reply:
+    async def answers(said: dict[str, str]) -> Reply:
         report("Checking the reply")
-        said = (
-            json.loads(request_and_reply)
-            if isinstance(request_and_reply, str)
-            else request_and_reply
-        )
         by_rules = answers_by_rules(said["company"], said["reply"])
         # An A2A data part's keys arrive in any order, and the prompt must not change with them.
         shown = {"request": said.get("request", ""), "company": said["company"]}

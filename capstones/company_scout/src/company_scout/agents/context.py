@@ -13,9 +13,9 @@ class AgentContext:
     folder: Path
     config: Config
     address: str = ""
-    """Of this process. Each agent is served under it, by name."""
+    """This process's address. Each agent is served at a path with its name."""
     scheduled: bool = False
-    """Whether work may start by the clock, which a one-off command does not want."""
+    """Whether the scheduled refresh runs. It is off for a one-off command."""
 
     @property
     def catalogue(self) -> Catalogue:

@@ -107,7 +107,7 @@ class Coordinator:
         return {"reply": "\n\n".join([request.reply, *notes]).strip()}
 
     async def _company(self, text: str, skills: list[AgentSkill]) -> str | None:
-        """The newest line comes first. An earlier line counts only after one such as "score it"."""
+        """The company in the newest line, or in an earlier one if that only says "score it"."""
         catalogue = self.context.catalogue
         for line in text.splitlines():
             if new := routing.new_company_in(line):

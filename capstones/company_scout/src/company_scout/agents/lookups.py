@@ -50,7 +50,7 @@ class Source:
                     result = await self.session.call_tool(tool, arguments)
             except TimeoutError:
                 raise WorkshopError(f"No answer within {self.seconds:g} seconds.") from None
-            except (McpError, RuntimeError) as error:  # the latter: a result against its own schema
+            except (McpError, RuntimeError) as error:  # RuntimeError: a result broke its schema
                 raise WorkshopError(describe(error)) from error
         text = mcp_text(result.content)
         if result.isError:

@@ -32,7 +32,7 @@ class Draft:
 
 
 def draft(company: Company, acquirer: Acquirer) -> Draft | None:
-    """Only what is safe to say to their face: nothing flagged, disputed or merely claimed."""
+    """A letter that uses no fact that is flagged, disputed or merely claimed."""
     facts: list[Fact] = []
 
     def cite(fact: Fact) -> str:

@@ -17,7 +17,7 @@ def revenue_per_head(company: Company) -> list[Flag]:
     if not (revenue and staff and staff.value) or least <= revenue.value / staff.value <= most:
         return []
     reason = f"{shown('revenue', revenue.value)} of revenue with {staff.value:,} staff."
-    # One of the two is wrong. Doubt the one that fewer sources give, or both.
+    # One of the two is wrong. Doubt the one with fewer votes, or both.
     weakest = min(revenue.support, staff.support)
     figures = {"revenue": revenue, "staff": staff}
     return [Flag(field, reason) for field, figure in figures.items() if figure.support == weakest]

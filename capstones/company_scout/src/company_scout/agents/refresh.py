@@ -48,7 +48,7 @@ async def build(context: AgentContext) -> Agent:
             "interval",
             minutes=settings.every_minutes,
             next_run_time=first,
-            coalesce=True,  # a laptop that slept through ten rounds does one
+            coalesce=True,  # missed rounds are not made up for
             misfire_grace_time=None,
         )
         scheduler.start()

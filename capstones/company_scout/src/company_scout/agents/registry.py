@@ -16,10 +16,8 @@ from company_scout.replies import Reply, reply_in
 from workshop.a2a import RemoteAgent, connect
 from workshop.errors import WorkshopError
 
-SKILL_CALLS = "urn:company-scout:orders:1"
-"""The A2A extension by which a card says that its agent takes `skill: argument`."""
-DATA_CALLS = "urn:company-scout:orders:2"
-"""The same for an agent that also takes the call as a data part, from `skill_call`."""
+SKILL_CALLS = "urn:company-scout:orders:2"
+"""The A2A extension by which a card says that its agent takes the data part of `skill_call`."""
 
 conversation: ContextVar[str | None] = ContextVar("conversation", default=None)
 """The A2A context id, passed down so that every agent's status lines reach the same page."""
@@ -51,20 +49,18 @@ class RemoteSkill:
 
     @property
     def takes_skill_calls(self) -> bool:
-        return self._offers(SKILL_CALLS)
-
-    def _offers(self, extension: str) -> bool:
-        return any(one.uri == extension for one in self.agent.card.capabilities.extensions)
+        return any(one.uri == SKILL_CALLS for one in self.agent.card.capabilities.extensions)
 
     async def ask(self, argument: Any, quietly: bool = False) -> Reply:
-        data = skill_call(self.skill.id, argument) if self._offers(DATA_CALLS) else None
+        """An agent without our extension gets the argument as plain text."""
+        data = skill_call(self.skill.id, argument) if self.takes_skill_calls else None
         text = argument if isinstance(argument, str) else json.dumps(argument, ensure_ascii=False)
-        text = f"{self.skill.id}: {text}" if self.takes_skill_calls else text
+        traced = {"task": f"{self.skill.id}: {text}" if data else text}
         name, calls = self.agent.card.name, _calls.get(None)
         label = f"{next(calls):02} {name}" if calls else name
         # Another team's agent may put anything in its status updates, its reasoning included.
         on_status = report if self.takes_skill_calls and not quietly else None
-        with labelled_call(self.caller, self.agent.tool_name, {"task": text}, label):
+        with labelled_call(self.caller, self.agent.tool_name, traced, label):
             try:
                 answer = await self.agent.ask(
                     "" if data else text,

@@ -33,7 +33,7 @@ async def vet(
 
 
 async def vet_the_rest(context: AgentContext, registry: Registry) -> str:
-    """The catalogue is the queue, so a batch that was killed goes on where it stopped."""
+    """Research every unchecked company, so that a killed batch goes on where it stopped."""
     waiting = [name for name, stage in context.catalogue.stages().items() if stage != "checked"]
     spent = Usage()
     for done, name in enumerate(waiting):

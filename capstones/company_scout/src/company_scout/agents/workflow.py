@@ -25,7 +25,7 @@ class Research:
     company: str
     website: str
     doubt: str = ""
-    """What looked wrong the first time, for a source that can look harder."""
+    """A flag's reason, passed to the sources on a second fetch."""
     lookups: Annotated[list[Lookup], operator.add] = field(default_factory=list)
     """The reducer: lookups that end in the same step are joined, and none overwrites another."""
 
@@ -65,7 +65,7 @@ def _ask_every_source(context: AgentContext, sources: list[Source], tool: str) -
         lookup = Lookup(source.name, tool)
         try:
             if not await source.has_tool(tool):
-                return {"lookups": [lookup]}  # saved all the same, to clear an old failure
+                return {"lookups": [lookup]}  # an empty result clears an earlier failure
             await _look_up(context, source, research, lookup)
         except WorkshopError as error:
             # A failure is a result: raising here would throw away the other sources' work.

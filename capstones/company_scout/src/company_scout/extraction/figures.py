@@ -60,7 +60,7 @@ def figures_in(sentence: str) -> Iterator[tuple[str, int | str, int | None]]:
         return
     amounts, years = list(MONEY.finditer(sentence)), re.findall(YEAR, rest)
     if len(amounts) > 1 and len(amounts) != len(years) or NOT_REVENUE.search(sentence):
-        return  # no telling which is which
+        return  # it is unclear which amount is revenue, or for which year
     for n, money in enumerate(amounts):
         if money["range"]:
             return

@@ -25,7 +25,7 @@ def unstacked(lines: list[str]) -> Iterator[str]:
 
 
 def _paired(run: list[str]) -> list[str]:
-    """Numbers and labels in turn. Only the ends can tell which belongs to which."""
+    """Pair alternating numbers and labels. The run's first and last lines show which comes first."""
     first, last = run[0], run[-1]
     if "number" in (_kind(first), _kind(last)):
         start = 0

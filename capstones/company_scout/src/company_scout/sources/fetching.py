@@ -1,4 +1,4 @@
-"""Fetching a page as a good guest: robots.txt, and limits on size, time and redirects."""
+"""Fetching a page, with robots.txt obeyed and limits on size, time and redirects."""
 
 import asyncio
 from contextlib import aclosing

@@ -47,7 +47,7 @@ class Catalogue:
     def remove(self, name: str) -> None:
         with transaction(self.path, writing=True) as db:
             name = _read(db, name).name
-            for table in ("changes", "flags", "lookups"):  # a lookup takes its facts with it
+            for table in ("changes", "flags", "lookups"):  # deleting a lookup deletes its facts
                 db.execute(f"DELETE FROM {table} WHERE company = ?", [name])
             db.execute("DELETE FROM companies WHERE name = ?", [name])
 
@@ -85,7 +85,7 @@ class Catalogue:
             _spend(db, name, usage)
 
     def flag(self, name: str, flags: Iterable[Flag]) -> None:
-        """These are the open flags now. Earlier ones stay on record as cleared."""
+        """Replace the company's open flags. Earlier ones stay on record as cleared."""
         with transaction(self.path, writing=True) as db:
             db.execute("UPDATE flags SET cleared = 1 WHERE company = ?", [name])
             rows = [(name, flag.field, flag.reason) for flag in flags]

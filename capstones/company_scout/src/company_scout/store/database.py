@@ -13,7 +13,7 @@ _SCHEMA = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
 
 @contextmanager
 def transaction(path: Path, writing: bool = False) -> Iterator[sqlite3.Connection]:
-    """All of the block is saved or none of it is, even if the process is killed."""
+    """A transaction: the whole block is saved or none of it, even if the process is killed."""
     with open_database(path, SCHEMA_VERSION, _SCHEMA) as db, db:
         db.row_factory = sqlite3.Row
         db.execute("PRAGMA foreign_keys = ON")

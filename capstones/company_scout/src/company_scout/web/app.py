@@ -8,7 +8,6 @@ import httpx
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from sse_starlette import EventSourceResponse
-from starlette.types import ASGIApp
 
 from company_scout.agents.status import redis_client
 from company_scout.samples import SAMPLES
@@ -16,7 +15,7 @@ from company_scout.score import read_acquirer
 from company_scout.scorecard import row, scorecard
 from company_scout.team import Team
 from company_scout.web.chat import Turn, events, saved_turns
-from workshop.app import JobQueue, as_csv, protected, with_session_cookie
+from workshop.app import JobQueue, as_csv
 from workshop.errors import WorkshopError
 from workshop.models import model_name
 from workshop.settings import PRACTICE, RECORDED, read_settings
@@ -36,12 +35,6 @@ def static(name: str = "index.html") -> Response:
     if name not in [file.name for file in STATIC.iterdir()]:
         raise HTTPException(404)
     return FileResponse(STATIC / name, media_type=TYPES[Path(name).suffix], headers=POLICY)
-
-
-def sign_in(request: Request) -> Response:
-    """For a client that has sent the bearer token, and would rather hold a cookie."""
-    token = request.headers.get("authorization", "").removeprefix("Bearer ")
-    return with_session_cookie(request, JSONResponse(None), token)
 
 
 def about(request: Request) -> dict[str, Any]:
@@ -112,7 +105,6 @@ def _searched(one: dict[str, Any]) -> str:
 ROUTES: list[tuple[str, str, Callable[..., Any]]] = [
     ("GET", "/", static),
     ("GET", "/static/{name}", static),
-    ("POST", "/api/sign-in", sign_in),
     ("GET", "/api/about", about),
     ("POST", "/api/chat", chat),
     ("GET", "/api/chats", chats),
@@ -127,13 +119,8 @@ ROUTES: list[tuple[str, str, Callable[..., Any]]] = [
 def routes(team: Team) -> FastAPI:
     app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from the internet
     app.state.team, app.state.redis = team, redis_client()
-    app.state.jobs = JobQueue(team.folder / "jobs.sqlite")
+    app.state.jobs = JobQueue(team.folder / "jobs.sqlite", "SCOUT_TOKEN")
     for method, path, handler in ROUTES:
         app.add_api_route(path, handler, methods=[method])
     app.add_exception_handler(WorkshopError, lambda _, e: JSONResponse({"detail": str(e)}, 500))
     return app
-
-
-def build_app(team: Team, token: str | None) -> ASGIApp:
-    """The routes behind the sign-in, for serving them from your own program."""
-    return protected(routes(team), token, sign_in_form=True)

@@ -27,7 +27,7 @@ class Turn(BaseModel):
 
 
 _open_questions: set[str] = set()
-"""Tasks that asked the user something. The agents forget theirs at a restart, and so does this."""
+"""Ids of the tasks that wait for an answer. In memory only, as the agents' tasks are."""
 
 
 def reply_of(answer: Answer) -> dict[str, str | None]:

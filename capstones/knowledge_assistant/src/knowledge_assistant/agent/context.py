@@ -9,7 +9,7 @@ from workshop.app import trim_history
 
 HISTORY_TOKENS = 1500
 SEARCH_EVERYWHERE = "search_everywhere"
-"""The name on the message of searches that the app made for a model that made none."""
+"""Marks the searches that the app runs itself when the model answers without searching."""
 
 RULES = """You answer questions about a company, from its own records.
 You know nothing about it yet, so begin by calling a search function, also for a repeated question.

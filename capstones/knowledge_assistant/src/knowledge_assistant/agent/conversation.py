@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -18,15 +17,15 @@ from langgraph.types import Command, Interrupt, StateSnapshot
 
 from knowledge_assistant import library
 from knowledge_assistant.agent.graph import build_graph
+from knowledge_assistant.agent.memory import drop_older_checkpoints, open_memory
 from knowledge_assistant.agent.stand_in import assistant_model
 from knowledge_assistant.agent.tools import call_for, record_of
 from knowledge_assistant.agent.turns import Turn, turns_in
 from knowledge_assistant.paths import data_folder
 from knowledge_assistant.services.sending import Draft, unknown_delivery
 from workshop import WorkshopError
-from workshop.app import answer_approval, open_database
+from workshop.app import answer_approval
 
-FORMAT = 1
 MAX_QUESTION_LENGTH = 4000
 
 Watcher = Callable[[Turn, str], None]
@@ -37,10 +36,6 @@ Watcher = Callable[[Turn, str], None]
 class Pending:
     id: str
     draft: Draft
-
-
-def database_file() -> Path:
-    return data_folder() / "conversations.db"
 
 
 def _pending(request: Interrupt) -> Pending:
@@ -59,10 +54,8 @@ class Conversation:
 
     def turns(self) -> list[Turn]:
         if self._state().next == ("send",):
-            with (
-                suppress(WorkshopError),
-                self._locked(seconds=0),
-            ):  # if it is held, the send is under way
+            # If the lock is held, the send is still under way.
+            with suppress(WorkshopError), self._locked(seconds=0):
                 self._record_interrupted_send()
         return turns_in(self._state().values.get("messages", []))
 
@@ -129,16 +122,19 @@ class Conversation:
                         if mode == "values":
                             turn, text = turns_in(event["messages"])[-1], ""
                         elif isinstance(event[0], AIMessage) and turn.passages:
-                            text += event[0].text  # with no passage, `conclude` will replace it
+                            text += event[
+                                0
+                            ].text  # `conclude` replaces an answer that has no passage
                         if watch:
                             watch(turn, text)
             except GraphRecursionError:
                 raise WorkshopError("The model kept searching, and was stopped.") from None
+        drop_older_checkpoints(self.thread)
         return turn
 
     @contextmanager
     def _graph(self) -> Iterator[CompiledStateGraph]:
-        with open_database(database_file(), FORMAT) as database:
+        with open_memory() as database:
             yield build_graph(self._model or assistant_model(), self._search, SqliteSaver(database))
 
     @contextmanager

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from uuid import uuid4
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, AnyMessage, RemoveMessage, ToolCall
+from langchain_core.messages import AIMessage, AnyMessage, ToolCall
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, MessagesState, StateGraph
 from langgraph.graph.state import CompiledStateGraph
@@ -17,12 +17,11 @@ from knowledge_assistant.agent.context import SEARCH_EVERYWHERE, context
 from knowledge_assistant.agent.turns import Turn, turns_in
 from knowledge_assistant.library import Search
 from knowledge_assistant.services import sending
+from knowledge_assistant.services.sending import REJECTED
 from workshop import WorkshopError
 from workshop.models import MalformedToolCall, refuse_if_repeated
 
 DONT_KNOW = "I don't know. I found nothing about that in the sources that I searched."
-REJECTED = "The draft was rejected. Nothing was sent."
-STORED_TURNS = 30
 
 
 class State(MessagesState):
@@ -102,17 +101,15 @@ def send(state: State) -> dict[str, Any]:
     return {"messages": [tools.record_of(call, delivery)], "approved": {}}
 
 
-def conclude(state: State) -> dict[str, list[AnyMessage | RemoveMessage]]:
+def conclude(state: State) -> dict[str, list[AnyMessage]]:
     """With no passage behind it, the model's answer is replaced, however sure it sounds."""
-    *earlier, turn = turns_in(state["messages"])
-    old = [message for each in earlier[: 1 - STORED_TURNS] for message in each.messages]
-    changes: list[AnyMessage | RemoveMessage] = [RemoveMessage(str(m.id)) for m in old]
+    turn = _this_turn(state)
     said = turn.answer or ""
     if not turn.passages and (turn.outcomes or not _only_asks(said, turn)):
         asked = [sentence for sentence in _sentences(said) if _clarifies(sentence, turn)]
         answer = " ".join(turn.outcomes or [DONT_KNOW, *turn.failures, *asked])
-        changes.append(AIMessage(answer, id=turn.messages[-1].id))
-    return {"messages": changes}
+        return {"messages": [AIMessage(answer, id=turn.messages[-1].id)]}
+    return {"messages": []}
 
 
 def _sentences(text: str) -> list[str]:
@@ -120,7 +117,7 @@ def _sentences(text: str) -> list[str]:
 
 
 def _clarifies(sentence: str, turn: Turn) -> bool:
-    """Whether it is a question, other than the user's own said back to them."""
+    """Whether it is a question that does not just repeat the user's."""
     return sentence.endswith("?") and not sentence.endswith(turn.question.strip())
 
 

@@ -1,4 +1,4 @@
-"""What takes the model's turns when no real one is set: a few rules, and not an LLM.
+"""A few rules that stand in for the model when no real one is set. They are not an LLM.
 
 It holds no question or answer. It picks tools by the words of a request, and quotes what they find.
 """

@@ -98,7 +98,7 @@ def _argument(call: ToolCall, name: str) -> str:
 
 
 def _in_the_users_words(query: str, said_by_user: str) -> str:
-    """A web query leaves the company unapproved, so a document must not get its words into one."""
+    """Keep only words that the user typed. Nobody approves a web query, so it could leak a document."""
     allowed = stems(said_by_user)
     words = [word for word in keywords(query) if stems(word) <= allowed]
     if not words:

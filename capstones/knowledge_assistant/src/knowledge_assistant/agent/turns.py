@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, AnyMessage, ToolCall, ToolMessage
 
 from knowledge_assistant.agent.tools import DRAFTS, draft_in
 from knowledge_assistant.passages import Passage
-from knowledge_assistant.services.sending import Delivery, Draft
+from knowledge_assistant.services.sending import REJECTED, Delivery, Draft
 from workshop import WorkshopError
 from workshop.models import signature
 
@@ -74,12 +74,15 @@ class Turn:
 
     @property
     def deliveries(self) -> list[Delivery]:
-        """Each draft as the user approved it, and whether it was sent."""
-        return [
-            Delivery(record["state"], Draft(**record["draft"]), str(result.text))
-            for result in self.results
-            if (record := result.response_metadata.get("delivery"))
-        ]
+        """Each draft that the user approved or rejected, and whether it was sent."""
+        deliveries = []
+        for call, result in zip(self.calls, self.results, strict=False):
+            if record := result.response_metadata.get("delivery"):
+                draft = Draft(**record["draft"])
+                deliveries.append(Delivery(record["state"], draft, str(result.text)))
+            elif result.name in DRAFTS and result.text == REJECTED:
+                deliveries.append(Delivery("rejected", draft_in(call), REJECTED))
+        return deliveries
 
     @property
     def failures(self) -> list[str]:
@@ -103,7 +106,7 @@ class Turn:
 
     @property
     def passages(self) -> list[Passage]:
-        """All that the model was shown. The first is its [1]."""
+        """Every passage that the model was shown, in the order of their numbers."""
         shown = (Passage(**found) for result in self.results for found in result.artifact or [])
         return list(dict.fromkeys(shown))
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,13 +11,12 @@ import pptx
 import pypdf
 from bs4 import BeautifulSoup, UnicodeDammit
 from markdown_it import MarkdownIt
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineWorkbook
 
 from knowledge_assistant.passages import Passage
 from knowledge_assistant.reading.tables import html_rows, labelled_rows
+from knowledge_assistant.visible import visible_copy
 from workshop import WorkshopError
-
-MAX_UNPACKED_BYTES = 200_000_000
 
 Block = tuple[int, str]
 """A heading's level and its words, or 0 and ordinary text, or ROW and a row of a table."""
@@ -59,7 +57,7 @@ def _markdown(raw: bytes) -> Iterator[Block]:
 
 def _html(raw: bytes | str) -> Iterator[Block]:
     page = BeautifulSoup(raw, "html.parser")
-    for unseen in page(["script", "style", "nav", "title", "template", "noscript"]):
+    for unseen in page(["script", "style", "nav", "title", "noscript"]):
         unseen.extract()
     # Two markers survive get_text: \x01 ends a line, and \x00 encloses a heading or a table's row.
     for table in page("table"):
@@ -82,10 +80,7 @@ def _html(raw: bytes | str) -> Iterator[Block]:
 
 
 def _pdf(raw: bytes) -> Iterator[Block]:
-    reader = pypdf.PdfReader(io.BytesIO(raw))
-    if reader.is_encrypted and not reader.decrypt(""):
-        raise WorkshopError("it needs a password")
-    for number, page in enumerate(reader.pages, 1):
+    for number, page in enumerate(pypdf.PdfReader(io.BytesIO(raw)).pages, 1):
         yield 2, f"page {number}"
         yield 0, " ".join(page.extract_text().split())
 
@@ -93,12 +88,12 @@ def _pdf(raw: bytes) -> Iterator[Block]:
 def _word(raw: bytes) -> Iterator[Block]:
     styles = "p[style-name='Title'] => h1:fresh"
     yield from _html(
-        mammoth.convert_to_html(_zipped(raw), style_map=styles, convert_image=lambda _: []).value
+        mammoth.convert_to_html(io.BytesIO(raw), style_map=styles, convert_image=lambda _: []).value
     )
 
 
 def _slides(raw: bytes) -> Iterator[Block]:
-    for number, slide in enumerate(pptx.Presentation(_zipped(raw)).slides, 1):
+    for number, slide in enumerate(pptx.Presentation(io.BytesIO(raw)).slides, 1):
         title = slide.shapes.title
         yield 2, " ".join(f"slide {number}: {title.text}".split()) if title else f"slide {number}"
         yield from _shapes(slide.shapes)
@@ -116,11 +111,10 @@ def _shapes(shapes: Any) -> Iterator[Block]:
 
 
 def _workbook(raw: bytes) -> Iterator[Block]:
-    with CalamineWorkbook.from_filelike(_zipped(raw)) as book:
-        for sheet in book.sheets_metadata:
-            if sheet.visible == SheetVisibleEnum.Visible:
-                yield 2, sheet.name
-                yield from _table(book.get_sheet_by_name(sheet.name).to_python())
+    with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as book:
+        for name in book.sheet_names:
+            yield 2, name
+            yield from _table(book.get_sheet_by_name(name).to_python())
 
 
 def _csv(raw: bytes) -> Iterator[Block]:
@@ -131,16 +125,6 @@ def _csv(raw: bytes) -> Iterator[Block]:
 
 def _table(rows: Iterable[Iterable[object]]) -> Iterator[Block]:
     return ((ROW, row) for row in labelled_rows(rows))
-
-
-def _zipped(raw: bytes) -> io.BytesIO:
-    require_small_when_unpacked(zipfile.ZipFile(io.BytesIO(raw)))
-    return io.BytesIO(raw)
-
-
-def require_small_when_unpacked(archive: zipfile.ZipFile) -> None:
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise WorkshopError(f"it unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB")
 
 
 FORMATS: dict[str, Callable[[bytes], Iterable[Block]]] = {
@@ -162,7 +146,7 @@ def read_document(path: Path) -> list[Passage]:
     """One passage for each section, titled like `Leave › Sickness`."""
     headings = {1: path.stem.replace("_", " ")}
     sections: list[tuple[str, list[str]]] = [(headings[1], [])]
-    for level, text in FORMATS[path.suffix.lower()](path.read_bytes()):
+    for level, text in FORMATS[path.suffix.lower()](visible_copy(path)):
         if not text.strip():
             continue
         if level == ROW:  # a passage of its own, so that a search finds the one row

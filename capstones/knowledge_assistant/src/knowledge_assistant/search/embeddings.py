@@ -26,7 +26,7 @@ def embedder() -> Embed | None:
 
 
 def required_embedder() -> Embed:
-    """For work that means nothing without it."""
+    """The embedding model, or an error if there is none."""
     if not (embed := embedder()):
         raise WorkshopError(
             "This needs the embedding model. Go online, unset KNOWLEDGE_EMBEDDINGS if it is off, "

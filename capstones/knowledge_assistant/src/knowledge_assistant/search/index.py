@@ -16,11 +16,11 @@ from lancedb.index import FTS
 
 from knowledge_assistant.passages import Kind, Passage
 from knowledge_assistant.search.embeddings import DIMENSIONS, Embed
-from knowledge_assistant.search.migration import from_format_1
+from knowledge_assistant.search.migration import UNCHECKED, from_format_1, from_format_2
 from knowledge_assistant.search.words import keywords
 from workshop import WorkshopError
 
-FORMAT = 2
+FORMAT = 3
 
 _FIELDS = ["kind", "path", "title", "text"]
 _SCHEMA = pa.schema(
@@ -41,15 +41,18 @@ class Index:
             self._table = database.open_table("passages")
             if (found := int(self._table.schema.metadata[b"format"])) > FORMAT:
                 raise WorkshopError(f"A newer version wrote {folder}. Update, or delete it.")
-            if found == 1:
-                rows = from_format_1(self._table.to_arrow()).cast(_SCHEMA)
+            if found < FORMAT:
+                rows = self._table.to_arrow()
+                rows = from_format_2(from_format_1(rows) if found == 1 else rows).cast(_SCHEMA)
                 self._table = database.create_table(
                     "passages", rows, _SCHEMA, mode="overwrite", on_bad_vectors="null"
                 )
             if not self._table.list_indices():
                 self._table.create_index("searchable", config=FTS())
             if found == 1:  # the table's earlier versions still have the removed rows on the disk
-                with warnings.catch_warnings(action="ignore"):  # that this cannot be undone
+                with warnings.catch_warnings(
+                    action="ignore"
+                ):  # it warns that this cannot be undone
                     self._table.optimize(cleanup_older_than=timedelta(0))
 
     def __len__(self) -> int:
@@ -61,7 +64,7 @@ class Index:
         return {row["path"]: (row["digest"], row["embedded"]) for row in rows}
 
     def replace(self, digests: Mapping[str, str], passages: Sequence[Passage]) -> None:
-        """Make these the only passages of these files, in one commit: a kill leaves all or none."""
+        """Replace these files' passages in one commit, so that a kill leaves the old or the new."""
         texts = [passage.searchable for passage in passages]
         vectors = list(self.embed(texts)) if self.embed and texts else [None] * len(texts)
         rows = [
@@ -97,8 +100,8 @@ class Index:
 
 
 def _best(search: Any, count: int, kind: Kind | None) -> list[Passage]:
-    if kind:
-        search = search.where(col("kind") == kind)
+    checked = col("digest") != UNCHECKED
+    search = search.where(checked & (col("kind") == kind) if kind else checked)
     rows = search.limit(count).to_list()
     # Equal scores come back in the order of storage, which depends on the index's history.
     rows.sort(key=lambda row: (row.get("_distance", -row.get("_score", 0)), row["searchable"]))

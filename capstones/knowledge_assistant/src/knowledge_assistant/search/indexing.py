@@ -9,15 +9,20 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from knowledge_assistant.passages import Passage, chunked
+from knowledge_assistant.reading.documents import read_document
 from knowledge_assistant.reading.files import Reader, files_under, reader_for
 from knowledge_assistant.search.index import Index
+from knowledge_assistant.search.migration import UNCHECKED
 from workshop import WorkshopError
 from workshop.errors import describe
+from workshop.notices import notice
 
 MAX_FILE_BYTES = 50_000_000
 MAX_TEXT_BYTES = 5_000_000
 MAX_FILES = 50_000
 PASSAGES_PER_COMMIT = 256
+
+Progress = Callable[[list[Path]], Iterable[Path]]
 
 
 @dataclass
@@ -32,9 +37,7 @@ class Report:
     other_types: Counter[str] = field(default_factory=Counter)
 
 
-def update(
-    index: Index, root: Path, progress: Callable[[list[Path]], Iterable[Path]] = iter
-) -> Report:
+def update(index: Index, root: Path, progress: Progress = iter) -> Report:
     """Index a folder or a file. Files that were indexed from elsewhere stay."""
     root = root.expanduser().resolve()
     if not root.exists():
@@ -46,6 +49,17 @@ def update(
         raise WorkshopError("Another `index` is running. Wait for it to end.") from None
 
 
+def read_unchecked(index: Index) -> None:
+    """Read again the files that an earlier version may have indexed with their hidden text."""
+    if paths := [Path(path) for path, (digest, _) in index.files().items() if digest == UNCHECKED]:
+        notice(f"Reading {len(paths)} indexed file(s) again, to leave out what is hidden in them.")
+        with FileLock(index.folder / "write.lock"):
+            _read_changed(index, dict.fromkeys(paths, read_document), report := Report())
+            index.tidy()
+        for path, reason in report.skipped.items():
+            notice(f"{path} is left out of answers, because {reason}.")
+
+
 def forget(index: Index, unwanted: Callable[[Path], bool]) -> int:
     """Take files out of the index, and say how many there were."""
     paths = [path for path in index.files() if unwanted(Path(path))]
@@ -54,9 +68,26 @@ def forget(index: Index, unwanted: Callable[[Path], bool]) -> int:
     return len(paths)
 
 
-def _update(index: Index, root: Path, progress: Callable[[list[Path]], Iterable[Path]]) -> Report:
-    report, known = Report(), index.files()
+def _update(index: Index, root: Path, progress: Progress) -> Report:
+    report = Report()
     readers = _readable_files(root, report)
+    _read_changed(index, readers, report, progress)
+
+    def deleted(path: Path) -> bool:
+        if not path.is_relative_to(root) or path in readers:
+            return False
+        return not any(str(folder) in report.skipped for folder in path.parents)
+
+    report.removed = forget(index, deleted)
+    if report.indexed or report.removed:
+        index.tidy()
+    return report
+
+
+def _read_changed(
+    index: Index, readers: dict[Path, Reader], report: Report, progress: Progress = iter
+) -> None:
+    known = index.files()
     digests: dict[str, str] = {}
     waiting: list[Passage] = []
     for path in progress(list(readers)):
@@ -86,16 +117,6 @@ def _update(index: Index, root: Path, progress: Callable[[list[Path]], Iterable[
     if digests:
         index.replace(digests, waiting)
 
-    def deleted(path: Path) -> bool:
-        if not path.is_relative_to(root) or path in readers:
-            return False
-        return not any(str(folder) in report.skipped for folder in path.parents)
-
-    report.removed = forget(index, deleted)
-    if report.indexed or report.removed:
-        index.tidy()
-    return report
-
 
 def _readable_files(root: Path, report: Report) -> dict[Path, Reader]:
     readers = {}
@@ -111,7 +132,7 @@ def _readable_files(root: Path, report: Report) -> dict[Path, Reader]:
 
 def _digest(path: Path) -> str:
     if not path.is_file():
-        raise WorkshopError("it is a broken link, or no ordinary file")
+        raise WorkshopError("it is missing, a broken link, or no ordinary file")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise WorkshopError(f"it is over {MAX_FILE_BYTES // 10**6} MB")
     str(path).encode()  # a name that is not valid Unicode cannot be stored

@@ -56,7 +56,7 @@ class GitHub:
             ]
 
     def create(self, title: str, body: str) -> str:
-        # No retry: after a timeout the issue may exist, and a second try would make its twin.
+        # No retry: after a timeout the issue may exist, and a second try would duplicate it.
         with self._client(retries=0) as client:
             return client.get_repo(self.repository).create_issue(title, body).html_url
 

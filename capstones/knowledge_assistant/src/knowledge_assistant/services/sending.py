@@ -14,6 +14,15 @@ from workshop import WorkshopError
 
 OUTBOX_FORMAT = 1
 MAX_HEADING, MAX_TEXT = 250, 4000
+REJECTED = "The draft was rejected. Nothing was sent."
+IN_OUTBOX = "Saved to the local outbox. No token is set, so it did not leave this machine."
+
+_RECORDS = {
+    "sent": "You approved this, and it was sent.",
+    "failed": "You approved this, but it was not sent.",
+    "unknown": "You approved this. It may or may not have been sent.",
+    "rejected": "You rejected this, and it was not sent.",
+}
 
 
 @dataclass(frozen=True)
@@ -35,11 +44,18 @@ class Draft:
 
 @dataclass(frozen=True)
 class Delivery:
-    """What became of an approved draft."""
+    """What became of a draft that the user decided on."""
 
-    state: Literal["sent", "failed", "unknown"]
+    state: Literal["sent", "failed", "unknown", "rejected"]
     draft: Draft
     text: str
+
+    @property
+    def record(self) -> str:
+        """Shown with the answer, so that the model is never the only witness of what was done."""
+        if self.text == IN_OUTBOX:
+            return "You approved this. It is in the local outbox, and did not leave this machine."
+        return _RECORDS[self.state]
 
 
 def unknown_delivery(draft: Draft, reason: object) -> Delivery:
@@ -76,4 +92,4 @@ def send(draft: Draft) -> str:
     content = json.dumps({"format": OUTBOX_FORMAT, **asdict(draft)}, ensure_ascii=False, indent=2)
     name = f"{datetime.now():%Y-%m-%d_%H%M%S}_{uuid4().hex[:6]}.json"
     (outbox / name).write_text(content, encoding="utf-8")
-    return "Saved to the local outbox. No token is set, so it did not leave this machine."
+    return IN_OUTBOX

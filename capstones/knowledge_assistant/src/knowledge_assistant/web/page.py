@@ -8,12 +8,7 @@ from uuid import uuid4
 import streamlit as st
 
 from knowledge_assistant import library
-from knowledge_assistant.agent.conversation import (
-    MAX_QUESTION_LENGTH,
-    Conversation,
-    Pending,
-    database_file,
-)
+from knowledge_assistant.agent.conversation import MAX_QUESTION_LENGTH, Conversation, Pending
 from knowledge_assistant.agent.turns import Turn
 from knowledge_assistant.labels import labels
 from knowledge_assistant.samples import EXAMPLES
@@ -39,7 +34,7 @@ def visitors_conversation() -> Conversation:
 def list_earlier() -> None:
     # With a password, the visitors are different people, who must not see each other's threads.
     if not read_settings().get("KNOWLEDGE_PASSWORD"):
-        saved = jobs.queue().titles(database_file())
+        saved = jobs.queue().titles()
         titles = {thread: title for thread, title in saved.items() if THREAD.fullmatch(thread)}
         st.sidebar.selectbox(
             "Earlier conversations",
@@ -49,6 +44,11 @@ def list_earlier() -> None:
             key="earlier",
             on_change=open_earlier,
         )
+        if unlisted := len(jobs.queue().titles(include_private=True)) - len(titles):
+            st.sidebar.caption(
+                f"{unlisted} more began behind a password or on the command line. "
+                "`knowledge-assistant threads` lists them."
+            )
 
 
 def open_earlier() -> None:
@@ -116,7 +116,9 @@ def chat() -> None:
         show_progress(running[0], running[1:])
     elif pending:
         ask_for_approval(conversation, pending)
-    elif turns and (unsent := [one for one in turns[-1].deliveries if one.state != "sent"]):
+    elif turns and (
+        unsent := [d for d in turns[-1].deliveries if d.state in ("failed", "unknown")]
+    ):
         again = partial(conversation.propose_again, unsent[-1].draft)
         st.button("Edit and try again", on_click=jobs.submit, args=[conversation.thread, again])
 

@@ -4,28 +4,22 @@ All that a document, a user or a model wrote goes through `st.text`. As Markdown
 would make the browser send the conversation's secrets to the image's address.
 """
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
+from knowledge_assistant import library
 from knowledge_assistant.agent.turns import Turn
 from knowledge_assistant.passages import Passage
-
-STATES = {
-    "sent": "You approved this, and it was sent.",
-    "failed": "You approved this, but it was not sent.",
-    "unknown": "You approved this. It may or may not have been sent.",
-}
+from knowledge_assistant.visible import can_hide, visible_copy
+from workshop import WorkshopError
 
 
 def show_turn(turn: Turn, key: str, waiting: bool) -> None:
     st.chat_message("user").text(turn.question)
     with st.chat_message("assistant"):
         show_steps(turn)
-        for delivery in turn.deliveries:
-            with st.container(border=True):
-                st.caption(STATES[delivery.state])
-                st.text(f"{delivery.draft.heading}\n{delivery.draft.text}")
         if turn.answer is not None:
             st.text(turn.answer)
             for number, passage in turn.sources.items():
@@ -36,6 +30,10 @@ def show_turn(turn: Turn, key: str, waiting: bool) -> None:
                 st.text(f"{turn.undecided.heading}\n{turn.undecided.text}")
         elif not waiting and not turn.deliveries:
             st.caption("This turn was not finished.")
+        for delivery in turn.deliveries:  # last, so that it corrects whatever the model claimed
+            with st.container(border=True):
+                st.text(delivery.record)
+                st.text(f"{delivery.draft.heading}\n{delivery.draft.text}")
 
 
 def show_steps(turn: Turn) -> None:
@@ -55,8 +53,15 @@ def _show_source(number: int, passage: Passage, key: str) -> None:
             elif passage.kind == "slack":  # the export's file may hold private messages too
                 st.caption("From a Slack export.")
             elif path.is_file():
-                st.download_button(
-                    "Open the file", path.read_bytes, path.name, key=key, on_click="ignore"
-                )
+                copy = partial(_download, path)
+                st.download_button("Open the file", copy, path.name, key=key, on_click="ignore")
+                if can_hide(path):
+                    st.caption("Anything that is hidden in the file is left out of this copy.")
             else:
                 st.caption("The file has been moved or deleted.")
+
+
+def _download(path: Path) -> bytes:
+    if not library.is_indexed(path):  # a saved thread must not get round `forget`
+        raise WorkshopError(f"{path.name} is no longer indexed.")
+    return visible_copy(path)

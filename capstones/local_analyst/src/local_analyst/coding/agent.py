@@ -81,7 +81,7 @@ def code_agent(model: BaseChatModel, table: Table) -> CodeAgent:
         model=CourseModel(model),
         executor=_chosen_executor()(table.plain_frame()),
         prompt_templates={**EMPTY_PROMPT_TEMPLATES, "system_prompt": PROMPT},
-        # Told the name of a file, a small model tries to open it.
+        # The table is called df here, because a small model tries to open any file that is named.
         instructions=as_text("df", profile(table)),
         code_block_tags="markdown",
         max_steps=MAX_STEPS,
@@ -90,7 +90,7 @@ def code_agent(model: BaseChatModel, table: Table) -> CodeAgent:
 
 
 def _chosen_executor() -> type[ProcessExecutor]:
-    """Somebody who asked for a container never gets a plain process in its place."""
+    """If a container was asked for and cannot be used, this fails. It never falls back."""
     name = (read_settings().get("ANALYST_EXECUTOR") or "process").lower()
     if name not in EXECUTORS:
         raise WorkshopError(f"ANALYST_EXECUTOR takes {' or '.join(EXECUTORS)}, not {name}.")

@@ -8,7 +8,7 @@ from typing import Any
 from smolagents import ActionStep, AgentError, CodeAgent, ToolCall  # type: ignore[import-untyped]
 
 from local_analyst.paths import keep_figure
-from local_analyst.report import REJECTED, Evidence, Proposal, Report
+from local_analyst.report import REJECTED, REJECTED_TITLE, Evidence, Proposal, Report, visible
 from workshop.errors import describe
 
 
@@ -32,6 +32,7 @@ class Analysis:
         self.events = events_of(agent, question)
         self.evidence: list[Evidence] = []
         self.proposed: set[str] = set()
+        self.waiting_code = ""
 
     def advance(self) -> Report:
         """Run the code that is waiting, if any, and go on to the next code or the answer."""
@@ -44,6 +45,7 @@ class Analysis:
                             "Error: That gave no answer, and the model wrote the same code again."
                         )
                     self.proposed.add(event.arguments)
+                    self.waiting_code = event.arguments
                     proposal = Proposal(secrets.token_hex(16), event.arguments, self.author)
                     text = "Code was proposed. The user has not approved it, and it has not run."
                     return Report(text, list(self.evidence), proposal)
@@ -64,6 +66,7 @@ class Analysis:
         )
 
     def reject(self) -> Report:
+        self.evidence.append(Evidence("code", REJECTED_TITLE, visible(self.waiting_code)))
         return self._end(REJECTED)
 
     def _record(self, step: ActionStep) -> None:

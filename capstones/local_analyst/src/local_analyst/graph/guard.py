@@ -16,7 +16,7 @@ FORBIDDEN_IN_NEO4J = {"INSERT", "USE", "SHOW", "TERMINATE"}
 NEO4J_NAMESPACES = {"date", "datetime", "duration", "localdatetime", "localtime", "point", "time"}
 """Any other function with a dot in its name is a plugin's, and may run a query given as text."""
 
-# A small part of Cypher's own grammar. Whatever the two might read differently is not in it.
+# A subset of Cypher's tokens, without any that the database might read differently from us.
 _TOKEN = re.compile(
     r"""
       (?P<comment> //[^\n]* | /\*.*?\*/ )

@@ -100,7 +100,7 @@ class Neo4jGraph:
 
     @contextmanager
     def _reading(self) -> Iterator[neo4j.Transaction]:
-        """The server refuses a write in it, and ends it at the time limit. It is never committed."""
+        """A read transaction, which the server ends at the time limit. It is never committed."""
         with self._session(neo4j.READ_ACCESS) as session:
             transaction = session.begin_transaction(timeout=query_limits().seconds)
             try:

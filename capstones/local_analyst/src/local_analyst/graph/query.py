@@ -1,4 +1,4 @@
-"""Running a query that nobody has read: the guard, then read-only mode, in a limited process."""
+"""Running a query that needs no approval: the guard, then read-only mode, in a limited process."""
 
 import json
 import tempfile

@@ -6,9 +6,10 @@ import re
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 import pandas as pd  # type: ignore[import-untyped]
 import pyarrow as pa
@@ -17,6 +18,7 @@ from pyarrow import csv as arrow_csv
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from local_analyst.tables import layout
+from local_analyst.tables.hidden import visible_cells
 from local_analyst.tables.layout import Row
 from local_analyst.tables.options import Options, how_to_set
 from workshop import WorkshopError
@@ -34,6 +36,8 @@ class Cells:
     """The cells that a workbook stores as numbers, and NaN for the rest. A CSV file has none."""
     separator: str | None
     notes: list[str]
+    lacks_rows: bool = False
+    """Whether hidden rows were left out. A total may still include them."""
 
 
 def read_cells(file: Path, options: Options) -> Cells:
@@ -41,7 +45,7 @@ def read_cells(file: Path, options: Options) -> Cells:
     try:
         read = _from_workbook if file.suffix.lower() in WORKBOOKS else _from_text
         return read(file, options)
-    except (CalamineError, zipfile.BadZipFile, csv.Error) as error:
+    except (CalamineError, zipfile.BadZipFile, csv.Error, ParseError) as error:
         raise WorkshopError(f"{file.name} could not be read as a table: {error}.") from None
 
 
@@ -62,12 +66,13 @@ def require_readable(file: Path) -> None:
 
 def _from_workbook(file: Path, options: Options) -> Cells:
     with CalamineWorkbook.from_path(file) as book:
-        names = book.sheet_names
-        if options.sheet and options.sheet not in names:
-            raise WorkshopError(f"{file.name} has no sheet {options.sheet!r}, only {names}.")
         visible = [
-            one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible
+            one.name
+            for one in book.sheets_metadata
+            if one.visible == SheetVisibleEnum.Visible or options.hidden == "keep"
         ]
+        if options.sheet and options.sheet not in book.sheet_names:
+            raise WorkshopError(f"{file.name} has no sheet {options.sheet!r}, only {visible}.")
         sheets = map(book.get_sheet_by_name, [options.sheet] if options.sheet else visible)
         # The largest, because the first is often a cover or a page of notes.
         filled = (sheet for sheet in sheets if sheet.height > 1)
@@ -75,17 +80,31 @@ def _from_workbook(file: Path, options: Options) -> Cells:
         if sheet is None:
             raise WorkshopError(f"{file.name} has no rows of data.")
         notes = []
-        if len(names) > 1 and not options.sheet:
+        if len(visible) > 1 and not options.sheet:
             notes.append(
-                f"Read the sheet {sheet.name!r} of {names}. {how_to_set('sheet')} chooses."
+                f"Read the sheet {sheet.name!r} of {visible}. {how_to_set('sheet')} chooses."
             )
-        # A chosen header is counted as the sheet numbers its rows.
-        stored = sheet.to_python(skip_empty_area=not options.header)
+        stored = sheet.to_python(skip_empty_area=False)
+    lacks_rows = False
+    if options.hidden != "keep":
+        stored, lacks_rows = visible_cells(file, sheet.name, stored, notes)
+    if not options.header:  # a chosen header is counted as the sheet numbers its rows
+        stored = _without_margins(stored)
+    if not any(cell != "" for row in stored for cell in row):
+        raise WorkshopError(f"{file.name} has no visible data. {how_to_set('hidden')} can be keep.")
     rows = [[_as_text(cell) for cell in row] for row in stored]
     header, body = _start_of_table(rows[: layout.FIRST_ROWS], notes, options)
     numbers = [[c if type(c) in (int, float) else None for c in row] for row in stored[body:]]
     texts = _frame_of(header, rows[body:], body)
-    return Cells(texts, pd.DataFrame(numbers, columns=header, dtype=float), None, notes)
+    return Cells(texts, pd.DataFrame(numbers, columns=header, dtype=float), None, notes, lacks_rows)
+
+
+def _without_margins(rows: list[list[Any]]) -> list[list[Any]]:
+    """Without the empty rows above the table and the empty columns to its left."""
+    rows = list(dropwhile(lambda row: all(cell == "" for cell in row), rows))
+    columns = range(len(rows[0]) if rows else 0)
+    left = next((n for n in columns if any(row[n] != "" for row in rows)), 0)
+    return [row[left:] for row in rows] if left else rows
 
 
 def _as_text(cell: Any) -> str:
@@ -117,7 +136,7 @@ def _from_text(file: Path, options: Options) -> Cells:
 def _decoded(file: Path, encoding: str | None, notes: list[str]) -> str:
     decoded = UnicodeDammit(file.read_bytes(), user_encodings=[encoding or "utf-8", "windows-1252"])
     used = codecs.lookup(decoded.original_encoding or "utf-8").name
-    # A byte-order mark is surer than a setting, which may have been meant for another file.
+    # A byte-order mark overrules the setting, which may have been meant for another file.
     if not used.startswith("utf") and used != codecs.lookup(encoding or "utf-8").name:
         if encoding:
             raise WorkshopError(

@@ -5,7 +5,7 @@ import re
 import pandas as pd  # type: ignore[import-untyped]
 
 from local_analyst.tables.cells import Cells
-from local_analyst.tables.dates import LIKE_A_DATE, TIME_ZONE, UnclearOrder, written_dates
+from local_analyst.tables.dates import LIKE_A_DATE, UnclearOrder, written_dates
 from local_analyst.tables.layout import MISSING
 from local_analyst.tables.numbers import normalized, written_numbers
 from local_analyst.tables.options import Options, how_to_set
@@ -36,9 +36,6 @@ def typed(cells: Cells, name: str, options: Options) -> tuple[pd.Series, list[st
             note = f"the date order is ambiguous ({why}), so the column stays text. "
             note += f"Set {how_to_set('dates')} to day-first or month-first."
             return _as_text(cells.texts[name], [note], options)
-        if texts.str.contains(rf":\d\d(?:\.\d+)?{TIME_ZONE}").any():
-            kept = f"kept as written, without their time zone. {how_to_set('zones')} can be utc."
-            notes.append(f"times are {'moved to UTC.' if options.zones == 'utc' else kept}")
     elif len(texts) and some.str.lower().isin(["true", "false"]).all():
         kind = "true or false"
         parsed = texts.str.lower().map({"true": True, "false": False}).astype("boolean")

@@ -15,7 +15,7 @@ class UnclearOrder(Exception):
 
 
 def written_dates(texts: pd.Series, order: str | None, to_utc: bool = False) -> pd.Series:
-    """Each text's date, or NaT. By default a zone is dropped: in UTC, the month could change."""
+    """Each text's date, or NaT. Without `to_utc`, a time is kept as written, with no zone."""
     texts = texts.where(texts.str.fullmatch(LIKE_A_DATE))
     if not to_utc:
         texts = texts.str.replace(rf"(:\d\d(?:\.\d+)?){TIME_ZONE}", r"\1", regex=True)

@@ -75,7 +75,7 @@ def _first_full_row(rows: list[Row]) -> int:
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     if not any(filled):
         raise WorkshopError("The file is empty.")
-    # Where most rows have gaps, the header is fuller than they are, but it is no longer.
+    # Where most rows have gaps, the header has more filled cells, but no more cells in all.
     length = _usual([len(row) for row in rows if any(row)])
     named = [
         n for n, row in zip(filled, rows, strict=True) if _is_words(row) and len(row) <= length

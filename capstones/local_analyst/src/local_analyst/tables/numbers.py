@@ -60,7 +60,7 @@ def written_numbers(
     mark, group = MARKS[style]
     bare = texts.where(fits[style]).str.replace(f"[{group} '’]", "", regex=True)
     numbers = _as_floats(bare.str.replace(mark, "."))
-    # Also when told, since the choice may have been meant for another column.
+    # Noted even if the user chose the mark, since that may have been meant for another column.
     if fits["point"].equals(fits["comma"]):
         for row, example in texts[fits[style] & texts.str.contains("[.,]")].head(1).items():
             notes.append(f"{example} is ambiguous, and was read as {numbers[row]:.15g}. {change}")

@@ -16,6 +16,7 @@ CHOICES = {
     "totals": ("keep", "skip"),
     "na": ("value", "missing"),
     "zones": ("drop", "utc"),
+    "hidden": ("skip", "keep"),
 }
 
 
@@ -29,6 +30,7 @@ class Options:
     na: str | None = None
     zones: str | None = None
     header: str | None = None
+    hidden: str | None = None
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():

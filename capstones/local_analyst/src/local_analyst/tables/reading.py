@@ -10,6 +10,7 @@ from local_analyst.tables.columns import typed
 from local_analyst.tables.layout import unnamed
 from local_analyst.tables.options import Options, saved_with
 from local_analyst.tables.rows import data_rows
+from local_analyst.tables.zones import with_zones
 from workshop import WorkshopError
 
 
@@ -26,10 +27,13 @@ class Table:
 
 def read_table(file: Path, options: Options | None = None) -> Table:
     options = options or saved_with(file)
-    cells, columns = read_data_cells(file, options), {}
+    cells = read_data_cells(file, options)
+    columns: dict[str, pd.Series] = {}
     for name in cells.texts:
-        columns[name], notes = typed(cells, name, options)
-        cells.notes += [f"{name}: {note}" for note in notes]
+        values, notes = typed(cells, name, options)
+        made, on_zones = with_zones(cells, name, values, options)
+        columns |= made
+        cells.notes += [f"{name}: {note}" for note in [*on_zones, *notes]]
     return Table(file.name, pd.DataFrame(columns).reset_index(drop=True), cells.notes)
 
 

@@ -13,6 +13,7 @@ from local_analyst.tables.options import Options, how_to_set
 MAX_FOOTNOTES = 10
 _TOTAL_WORD = r"(?i:(?:sub-?)?total[se]?|totaal|sum|summe|suma|gesamt\w*)"
 _TOTAL = rf"\s*(.{{1,40}} )?{_TOTAL_WORD}( \S+)?:?\s*"
+_BARE_TOTAL = rf"\s*(?i:grand )?{_TOTAL_WORD}:?\s*"
 _FOOTNOTE = re.compile(
     r"(?i)(sources?|notes?|quelle) ?:|(generated|exported|printed) (on|at|by)\b|\*+ ?\w|©|```$|\x1a$"
 )
@@ -56,7 +57,8 @@ def _without_totals(cells: Cells, options: Options) -> Cells:
         adds_up = np.isclose([above, group], numbers.loc[row].replace(0, np.nan), 1e-3).any()
         # Under a single row, any value that two rows share would look like a sum.
         is_plain = row - max(totals, default=-1) > 2 or cells.texts.loc[row].eq("").any()
-        if adds_up and (is_plain or totals) or options.totals == "skip":
+        includes_hidden = cells.lacks_rows and re.fullmatch(_BARE_TOTAL, labels[row])
+        if adds_up and (is_plain or totals) or includes_hidden or options.totals == "skip":
             totals.append(row)
     for rows, note in [
         (totals, "Skipped {} row(s) of totals: {}. {} can be keep."),
