@@ -12,6 +12,9 @@ logger = logging.getLogger("workshop")
 listener: ContextVar[Callable[[str], None] | None] = ContextVar("notice_listener", default=None)
 """Set by a server for the length of a task. It gets each notice's `for_callers`."""
 
+serving: ContextVar[bool] = ContextVar("serving", default=False)
+"""True during a remote caller's task, when an error's details belong only in the log."""
+
 
 def notice(text: str, level: int = logging.WARNING, for_callers: str = "") -> None:
     """`text` stays on this machine, since it may name a model, a host or a file."""

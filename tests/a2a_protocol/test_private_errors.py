@@ -4,9 +4,11 @@ import httpx
 import pytest
 from langchain.agents import create_agent
 from langchain_core.runnables import RunnableLambda
+from langchain_mcp_adapters.client import MultiServerMCPClient
+from langchain_mcp_adapters.tools import load_mcp_tools
 from support.provider import failing, provider, use
 
-from workshop import agent_card, chat_model
+from workshop import agent_card, call, chat_model, hold, scripted, stdio
 from workshop.a2a.server import agent_app
 from workshop.a2a.tasks import TaskExecutor
 
@@ -50,4 +52,30 @@ async def test_a_providers_error_and_the_notices_of_its_retries(course, caplog):
         got = await all_that_the_caller_gets(create_agent(chat_model(), []))
     assert "model failed" in got and "Trying again" in got
     assert PRIVATE not in got and "secret-deployment" not in got
+    assert PRIVATE in caplog.text
+
+
+DYING_SERVER = f"""
+import os
+from mcp.server.fastmcp import FastMCP
+
+mcp = FastMCP("dying")
+
+@mcp.tool()
+def look():
+    print("No route to {PRIVATE}", flush=True)
+    os._exit(1)
+
+mcp.run()
+"""
+
+
+@pytest.mark.processes
+async def test_the_log_of_an_mcp_server_that_dies(tmp_path, caplog):
+    (tmp_path / "dying.py").write_text(DYING_SERVER)
+    client = MultiServerMCPClient({"dying": stdio(tmp_path / "dying.py")})
+    tools = await load_mcp_tools(await hold(client, "dying"))
+    model = scripted([call("look"), lambda results: results[0]])
+    got = await all_that_the_caller_gets(create_agent(model, tools))
+    assert "server is not answering" in got and PRIVATE not in got
     assert PRIVATE in caplog.text

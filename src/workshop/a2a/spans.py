@@ -11,6 +11,7 @@ from a2a.types import Message, TaskArtifactUpdateEvent, TaskState
 from a2a.utils.errors import A2AError, InternalError
 from opentelemetry.trace import Span
 
+from workshop import notices
 from workshop.a2a.tasks import FAILED
 from workshop.tracing import spans
 from workshop.tracing.tool_spans import trace_tools
@@ -20,7 +21,10 @@ _FAILED = (TaskState.TASK_STATE_FAILED, TaskState.TASK_STATE_REJECTED)
 
 
 class TracedExecutor(AgentExecutor):
-    """Gives any executor a span for each task, under the caller's `traceparent` header."""
+    """Gives any executor a span for each task, under the caller's `traceparent` header.
+
+    It also keeps the text of any exception from the caller.
+    """
 
     def __init__(self, inner: AgentExecutor, name: str) -> None:
         trace_tools()
@@ -30,6 +34,7 @@ class TracedExecutor(AgentExecutor):
         headers = context.call_context.state.get("headers", {})
         given, parent = context.get_user_input(), spans.incoming(headers)
         span = spans.begin(self.name, "server", "A2A", given, parent)
+        notices.serving.set(True)
         try:
             with spans.running(span), _langsmith_parent(headers):
                 await self.inner.execute(context, _EndingSpan(event_queue, span))

@@ -13,7 +13,7 @@ import anyio
 from mcp import ClientSession, McpError, StdioServerParameters, stdio_client, types
 from mcp.types import CONNECTION_CLOSED, CallToolResult, ListToolsResult, TextContent
 
-from workshop import patches
+from workshop import notices, patches
 from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError, describe
 from workshop.processes import launch
@@ -87,8 +87,12 @@ class PersistentSession:
             try:
                 result = await self.request(lambda mcp: _call(mcp, name, arguments, **kwargs))
             except WorkshopError as error:
-                # Returned as an error result, which the model can report. Raising would end the run.
-                text = TextContent(type="text", text=f"Error: {error}")
+                reason = str(error)
+                if notices.serving.get():  # The reason quotes the server's log.
+                    notices.notice(reason)
+                    reason = "The tool's server is not answering."
+                # Returned as a result, which the model can report. Raising would end the run.
+                text = TextContent(type="text", text=f"Error: {reason}")
                 result = CallToolResult(content=[text], isError=True)
             else:
                 sent = {"name": name, "arguments": arguments, "_meta": meta}
