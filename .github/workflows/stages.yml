@@ -22,8 +22,6 @@ jobs:
       STAGE: ${{ matrix.stage }}
     steps:
       - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0 # the compatibility tests take files from the last release
       - uses: astral-sh/setup-uv@v7
         with:
           python-version: "3.11"

@@ -44,7 +44,7 @@ def test_each_hand_in_gets_its_own_row(course, tmp_path):
         "empty": ("0", "unchecked", "Not checked: it has no modules folder."),
         "eve.zip": ("0", "unchecked", "Not checked: unzip it first."),
     }
-    assert "cannot be read" in rows["damaged"]["first_failure"]
+    assert rows["damaged"]["first_failure"] == "chat: File damaged"
     assert not list(ada.rglob("left.txt"))
 
 
