@@ -122,7 +122,7 @@ def test_the_password_and_a_document_full_of_markup(command, cli, tmp_path, monk
 
         settings.write_text("")
         page.goto(url)
-        page.get_by_text("2 more began behind a password").wait_for()
+        page.get_by_text("2 more conversation(s) began behind a password").wait_for()
         assert page.outside == []
 
 

@@ -112,7 +112,8 @@ def protected(
             return session
         if sign_in_form and (request.scope["type"], request.scope["path"]) == ("http", "/"):
             return sign_in.form(request)
-        return _refusal(request, 401, "A bearer token is needed.")
+        advice = " In a browser, reload the page to sign in." if sign_in_form else ""
+        return _refusal(request, 401, f"A bearer token is needed.{advice}")
 
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

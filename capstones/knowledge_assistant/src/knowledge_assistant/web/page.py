@@ -46,7 +46,7 @@ def list_earlier() -> None:
         )
         if unlisted := len(jobs.queue().titles(include_private=True)) - len(titles):
             st.sidebar.caption(
-                f"{unlisted} more began behind a password or on the command line. "
+                f"{unlisted} more conversation(s) began behind a password or on the command line. "
                 "`knowledge-assistant threads` lists them."
             )
 
