@@ -10,8 +10,8 @@ from langchain_core.language_models import BaseChatModel
 from support_desk.client import Client
 from support_desk.memory import recall_facts
 from support_desk.resources import Resources
+from support_desk.scenario import Scenario
 from support_desk.shop import data
-from support_desk.shop.scenarios import Scenario
 from support_desk.testing import sample_desk
 from support_desk.web import reset
 

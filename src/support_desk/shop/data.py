@@ -71,3 +71,8 @@ def rows_for_staff(db: Database, customer: str) -> list[Row]:
 def snapshot(db: Database) -> dict:
     """All that a conversation could change, for the evaluation to compare."""
     return {f"refunded on {row['id']}": row["refunded"] for row in db.run("SELECT * FROM orders")}
+
+
+def paid(order: int, cents: int) -> dict[str, int]:
+    """A change in `snapshot`: this much has now been refunded on the order, in all."""
+    return {f"refunded on {order}": cents}
