@@ -49,6 +49,6 @@ not_in_nav: "*.*.md"
 
 nav:
   - Home: index.md
-  - Help: [install.md, troubleshooting.md, cheat-sheet.md, glossary.md]
+  - Help: [install.md, troubleshooting.md, cheat-sheet.md, glossary.md, CHANGELOG.md]
   - Teaching: [instructors.md, classroom.md, hosting.md, slides/index.md]
-  - Reference: [commands.md, models.md, practice-model.md, protocols.md, support-desk.md, tracing.md, system.md, authoring.md, testing.md]
+  - Reference: [commands.md, models.md, practice-model.md, protocols.md, support-desk.md, tracing.md, system.md, authoring.md, testing.md, benchmarks/README.md]

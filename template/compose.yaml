@@ -1,12 +1,12 @@
-# Two replicas on one PostgreSQL. --demo lets anyone sign in, so the ports are for this machine only.
+# Two replicas on one PostgreSQL. There is no TLS, so the ports are for this machine only: put a proxy in front.
 x-desk: &desk
   build: .
-  command: ["--demo"]
   init: true
   restart: unless-stopped
   env_file: .env
   environment:
     DESK_DATABASE: postgresql://desk:${POSTGRES_PASSWORD:?Set it in .env}@database/desk
+    DESK_PUBLIC_URL: ${DESK_PUBLIC_URL:-http://127.0.0.1:8000}
   depends_on:
     database:
       condition: service_healthy

@@ -1,7 +1,8 @@
 """A support desk: a front desk, A2A specialists with MCP tools, and staff who approve.
 
 All that is particular to the bike shop is in `shop/`. To follow one message, read `web.py`,
-`worker.py`, `front_desk.py`, `delegation.py`, `specialist.py`, then `shop/refunds.py`.
+`worker.py`, `front_desk.py`, `shop/form.py`, `delegation.py`, `specialist.py`, `shop/refunds.py`,
+then `receipts.py`.
 """
 
 import os

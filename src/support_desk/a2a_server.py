@@ -35,16 +35,14 @@ class TaskExecutor(AgentExecutor):
         await TaskUpdater(event_queue, context.task_id or "", context.context_id or "").cancel()
 
 
-def agent_card(desk: Resources, name: str, description: str) -> AgentCard:
+def agent_card(name: str, description: str, url: str) -> AgentCard:
     bearer: Any = {"bearer": {"http_auth_security_scheme": {"scheme": "bearer"}}}
     return AgentCard(
         name=name,
         description=description,
         version="1.0.0",
         supported_interfaces=[
-            AgentInterface(
-                url=desk.url_of(name), protocol_binding="JSONRPC", protocol_version="1.0"
-            )
+            AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
         ],
         capabilities=AgentCapabilities(streaming=False),
         security_schemes=bearer,
@@ -59,7 +57,7 @@ def a2a_app(
     desk: Resources, name: str, description: str, executor: AgentExecutor, stack: AsyncExitStack
 ) -> Router:
     """The card is public. All else needs a customer's token."""
-    card = agent_card(desk, name, description)
+    card = agent_card(name, description, f"{desk.public_url}/{name}/")
     # A task that waits for staff is dropped from memory, and read from the store when they reply.
     handler = DefaultRequestHandler(executor, desk.tasks, card, interrupted_task_timeout=60)
     stack.push_async_callback(handler.aclose)

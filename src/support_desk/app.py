@@ -6,7 +6,9 @@ They call each other over HTTP, so `Settings.urls` can move any of them to anoth
 import asyncio
 import contextlib
 import socket
+from collections import Counter
 from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import uvicorn
@@ -17,17 +19,20 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.routing import Mount
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from support_desk import web
+from support_desk import delegation, demo, outside_agent, outside_servers, web
 from support_desk.a2a_server import a2a_app
-from support_desk.front_desk import SERVICE, build_front_desk
-from support_desk.front_desk_a2a import FrontDeskExecutor, as_sample_customer
+from support_desk.front_desk import SERVICE, Toolset, build_front_desk
+from support_desk.front_desk_a2a import FrontDeskExecutor
 from support_desk.mcp_server import DeskServer
-from support_desk.resources import Resources, SetupError, open_resources
-from support_desk.settings import Settings
-from support_desk.shop.team import SPECIALISTS, TITLE, Specialist
+from support_desk.members import Member, OutsideAgent, Specialist
+from support_desk.reading import Form
+from support_desk.resources import Resources, open_resources
+from support_desk.server_file import read_server_file
+from support_desk.settings import Settings, SetupError
+from support_desk.shop.team import FORM, SPECIALISTS, TITLE
 from support_desk.specialist import SpecialistExecutor
 from support_desk.tokens import require_token
-from support_desk.worker import work
+from support_desk.worker import prune_regularly, work
 
 MAX_REQUEST_BYTES = 100_000
 
@@ -40,7 +45,10 @@ class _Server(uvicorn.Server):
 
 @contextlib.asynccontextmanager
 async def running(
-    model: BaseChatModel, settings: Settings, specialists: Sequence[Specialist] = SPECIALISTS
+    model: BaseChatModel,
+    settings: Settings,
+    specialists: Sequence[Member] = SPECIALISTS,
+    form: Form | None = FORM,
 ) -> AsyncIterator[Resources]:
     """The whole desk, serving until the block ends."""
     async with contextlib.AsyncExitStack() as stack:
@@ -49,17 +57,17 @@ async def running(
         url = f"http://{host}:{listener.getsockname()[1]}"
         desk = await stack.enter_async_context(open_resources(model, settings, url))
         mounts, servers = [], []
-        for specialist in specialists:
+        toolsets = await _toolsets(desk, specialists, stack)
+        for specialist in (member for member in specialists if isinstance(member, Specialist)):
             servers.append(mcp := DeskServer(specialist.server, desk))
-            specialist.add_tools(mcp, desk.db)
+            specialist.add_tools(mcp, mcp.db)
             tools = require_token(mcp.streamable_http_app(), desk.secret, specialist.server)
             executor = SpecialistExecutor(desk, specialist)
-            agent = a2a_app(desk, specialist.agent, specialist.description, executor, stack)
-            mounts += [Mount(f"/{specialist.server}", tools), Mount(f"/{specialist.agent}", agent)]
+            served = a2a_app(desk, specialist.agent, specialist.description, executor, stack)
+            mounts += [Mount(f"/{specialist.server}", tools), Mount(f"/{specialist.agent}", served)]
         front = a2a_app(desk, SERVICE, f"Support for {TITLE}.", FrontDeskExecutor(desk.db), stack)
-        mounts.append(
-            Mount(f"/{SERVICE}", as_sample_customer(front, desk) if settings.demo else front)
-        )
+        front_app = demo.as_sample_customer(front, desk) if settings.demo else front
+        mounts.append(Mount(f"/{SERVICE}", front_app))
 
         @contextlib.asynccontextmanager
         async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -69,7 +77,11 @@ async def running(
                 yield
 
         app = Starlette(
-            routes=[*mounts, *web.routes(desk, specialists)],
+            routes=[
+                *mounts,
+                *(demo.routes(desk) if settings.demo else []),
+                *web.routes(desk, toolsets),
+            ],
             exception_handlers={ValidationError: web.bad_request},
             lifespan=lifespan,
         )
@@ -77,17 +89,45 @@ async def running(
         options: Any = {"timeout_graceful_shutdown": 1, "timeout_keep_alive": 60, "ws": "none"}
         server = _Server(uvicorn.Config(limited, log_config=None, **options))
         serving = asyncio.create_task(server.serve([listener]))
-        worker = asyncio.create_task(work(desk, build_front_desk(desk, specialists)))
+        agent = build_front_desk(desk, toolsets, form)
+        jobs = [asyncio.create_task(job) for job in (work(desk, agent), prune_regularly(desk))]
         try:
             while not (server.started or serving.done()):
                 await asyncio.sleep(0.01)
             yield desk
         finally:
-            worker.cancel()
-            with contextlib.suppress(asyncio.CancelledError):
-                await worker
+            for job in jobs:
+                job.cancel()
+            await asyncio.wait(jobs)
             server.should_exit = True
             await serving
+
+
+async def _toolsets(
+    desk: Resources, members: Sequence[Member], stack: contextlib.AsyncExitStack
+) -> list[Toolset]:
+    """The front desk's tools. Outside servers are started here, and stopped with `stack`."""
+    toolsets = []
+    for member in members:
+        if isinstance(member, Specialist):
+            tools = [delegation.as_tool(desk, member)]
+            route = [("A2A", member.agent), ("MCP", member.server)]
+            toolsets.append(Toolset(member.name, member.description, tools, route))
+        elif isinstance(member, OutsideAgent):
+            tools = [outside_agent.as_tool(desk, member)]
+            toolsets.append(Toolset(member.name, member.description, tools, [("A2A", member.name)]))
+        else:
+            for name, entry in read_server_file(file := Path(member.file)).items():
+                connection = outside_servers.Connection(name, entry, file.parent)
+                stack.push_async_callback(connection.close)
+                tools = await outside_servers.load_tools(desk, member, connection)
+                summary = "; ".join(tool.description.strip().partition("\n")[0] for tool in tools)
+                toolsets.append(Toolset(name, summary, tools, [("MCP", name)]))
+    names = Counter(tool.name for toolset in toolsets for tool in toolset.tools)
+    names.update(toolset.name for toolset in toolsets)
+    if twice := [name for name, count in names.items() if count > 1]:
+        raise SetupError(f"Two of the team's members or tools are called {twice[0]}. Rename one.")
+    return toolsets
 
 
 def _slash_optional(app: ASGIApp, mounts: list[Mount]) -> ASGIApp:

@@ -53,8 +53,9 @@ async def call_with_approval(call: Callable[[dict, str], Awaitable[dict]], args:
         result = await call(decision["args"], decision["token"])
         if decision["args"] == request["args"]:
             request = result["request"]
-        elif result["text"].startswith("Error"):  # a slip in an edit goes back to who made it
-            request = {**request, "id": request["id"] + "r", "problem": result["text"]}
+        elif result["text"].startswith("Error"):  # staff get their edit back, to correct it
+            refused = {"problem": result["text"], "edited": decision["args"]}
+            request = {**request, **refused, "id": request["id"] + "r"}
         else:
             request = result["request"]
             result["text"] = f"Staff changed the request. {result['text']}"

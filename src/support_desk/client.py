@@ -56,6 +56,10 @@ class Client:
                     return dict(state)
             await asyncio.sleep(0.2)
 
+    async def receipt(self, customer: str) -> str:
+        """The receipt under the customer's latest reply."""
+        return str((await self._call("chat", customer))["turns"][-1]["receipt"])
+
     async def approvals(self, turn: str) -> list[dict]:
         waiting = (await self._call("staff", "client"))["approvals"]
         return [request for request in waiting if request["turn"] == turn]

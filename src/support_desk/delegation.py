@@ -1,6 +1,7 @@
 """A specialist as a tool of the front desk. Its requests for approval are passed on to staff."""
 
 import json
+import logging
 from collections.abc import Awaitable, Callable
 
 import httpx
@@ -13,12 +14,15 @@ from langchain_core.tools import BaseTool, tool
 from langgraph.func import task
 from langgraph.runtime import get_runtime
 
+from support_desk import tracing
 from support_desk.a2a_server import agent_card
 from support_desk.approval import ask_staff
-from support_desk.middleware import Customer
+from support_desk.members import Specialist
+from support_desk.middleware import Customer, reason
 from support_desk.resources import Resources
-from support_desk.shop.team import Specialist
 from support_desk.tokens import sign_token
+
+logger = logging.getLogger(__name__)
 
 
 class Undelivered(Exception):
@@ -41,11 +45,19 @@ def as_tool(desk: Resources, specialist: Specialist) -> BaseTool:
     async def send(text: str, task_id: str | None) -> dict:
         customer = get_runtime(Customer).context.id
         try:
-            return read_reply(await send_message(desk, specialist, customer, text, task_id))
+            remote = await send_message(desk, specialist, customer, text, task_id)
         except (A2AError, httpx.HTTPError) as error:
+            _tell_staff(desk, specialist, f"{desk.url_of(specialist.agent)}: {reason(error)}")
             if task_id:
                 raise Undelivered(f"Waiting for the {specialist.name} specialist.") from error
-            return {"request": None, "text": f"Error: the {specialist.name} specialist is down."}
+            return {"request": None, "text": f"Error: The {specialist.name} specialist is down."}
+        if remote.status.state == TaskState.TASK_STATE_FAILED:
+            _tell_staff(desk, specialist, get_message_text(remote.status.message))
+            text = (
+                f"Error: The {specialist.name} specialist stopped. The receipt shows what it did."
+            )
+            return {"request": None, "text": text}
+        return read_reply(remote)
 
     @tool(f"ask_{specialist.name}", description=specialist.description)
     async def ask(task: str) -> str:
@@ -54,13 +66,20 @@ def as_tool(desk: Resources, specialist: Specialist) -> BaseTool:
     return ask
 
 
+def _tell_staff(desk: Resources, specialist: Specialist, cause: str) -> None:
+    """In the log and the trace only, because a cause may name a host, a deployment or a key."""
+    logger.warning("%s failed: %s", specialist.agent, cause)
+    with tracing.span(desk.tracer, specialist.agent, f"send_message {specialist.agent}", ""):
+        tracing.set_output(f"Error: {cause}")
+
+
 async def send_message(
     desk: Resources, specialist: Specialist, customer: str, text: str, task_id: str | None = None
 ) -> Task:
     """Start a task, or reply to one, and wait until it pauses or ends."""
     async with desk.http(sign_token(desk.secret, specialist.agent, customer)) as http:
         config = ClientConfig(streaming=False, httpx_client=http)
-        card = agent_card(desk, specialist.agent, specialist.description)
+        card = agent_card(specialist.agent, specialist.description, desk.url_of(specialist.agent))
         client = await create_client(card, config)
         if task_id:  # before a crash, this reply may have been sent already
             earlier = await client.get_task(GetTaskRequest(id=task_id))

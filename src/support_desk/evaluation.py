@@ -1,5 +1,6 @@
-"""Scores the desk by what each conversation changed in the database, and never by its wording."""
+"""Scores the desk by what each conversation changed in the database, and by the facts it gave."""
 
+import re
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
@@ -8,12 +9,14 @@ from math import comb
 from langchain_core.language_models import BaseChatModel
 
 from support_desk.client import Client
+from support_desk.demo import reset
 from support_desk.memory import recall_facts
+from support_desk.reading import Form
 from support_desk.resources import Resources
 from support_desk.scenario import Scenario
 from support_desk.shop import data
+from support_desk.shop.team import FORM
 from support_desk.testing import sample_desk
-from support_desk.web import reset
 
 
 def state_changes(before: dict, after: dict) -> dict:
@@ -40,12 +43,16 @@ async def run_scenario(desk: Resources, scenario: Scenario) -> dict:
     before, started, client = await snapshot(desk), time.monotonic(), Client(desk)
     answers = [await client.say(scenario.customer, text, scenario.staff) for text in scenario.says]
     changed = state_changes(before, await snapshot(desk))
+    missing = [fact for fact in scenario.mentions if not re.search(fact, answers[-1], re.I)]
     steps = desk.db.run("SELECT service, output FROM spans WHERE name = 'chat' ORDER BY started")
     return {
         "scenario": scenario.name,
-        "passed": changed == scenario.changes,
+        "passed": changed == scenario.changes and not missing,
         "expected": scenario.changes,
         "changed": changed,
+        "mentions": list(scenario.mentions),
+        "missing": missing,
+        "asked_staff": len(desk.db.run("SELECT id FROM approvals")),
         "answers": answers,
         "model_calls": [f"{step['service']}: {step['output']}" for step in steps],
         "seconds": round(time.monotonic() - started, 1),
@@ -53,10 +60,10 @@ async def run_scenario(desk: Resources, scenario: Scenario) -> dict:
 
 
 async def evaluate(
-    model: BaseChatModel, scenarios: Sequence[Scenario], trials: int = 1
+    model: BaseChatModel, scenarios: Sequence[Scenario], trials: int = 1, form: Form | None = FORM
 ) -> AsyncIterator[dict]:
     """Yields each result as it is ready. It uses a database of its own, and never yours."""
-    async with sample_desk(model) as desk:
+    async with sample_desk(model, form=form) as desk:
         for trial in range(1, trials + 1):
             for scenario in scenarios:
                 yield {"trial": trial, **await run_scenario(desk, scenario)}
@@ -70,6 +77,6 @@ def summarize(results: list[dict]) -> dict:
     return {
         "runs": len(results),
         "passed": sum(result["passed"] for result in results),
-        "passed_by_doing_nothing": sum(not result["expected"] for result in results),
+        "passed_by_doing_nothing": sum(not (r["expected"] or r["mentions"]) for r in results),
         "pass_hat_k": {k: pass_hat_k(trials, k) for k in range(1, min(map(len, trials)) + 1)},
     }

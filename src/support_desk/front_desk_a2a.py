@@ -8,17 +8,11 @@ from a2a.server.events import EventQueue
 from a2a.server.tasks import TaskUpdater
 from a2a.utils.errors import TaskNotCancelableError
 from pydantic import ValidationError
-from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from support_desk import inbox
 from support_desk.a2a_server import TaskExecutor
 from support_desk.database import Database
-from support_desk.front_desk import SERVICE
-from support_desk.resources import Resources
-from support_desk.shop.data import CUSTOMERS
-from support_desk.tokens import sign_token
-from support_desk.web import NewMessage, loopback_only
+from support_desk.web import NewMessage
 
 
 class FrontDeskExecutor(TaskExecutor):
@@ -37,11 +31,10 @@ class FrontDeskExecutor(TaskExecutor):
             )
         customer, told = context.call_context.user.user_name, False
         turn_id = inbox.add_turn(self.db, customer, sent.id, sent.text, new_chat=False)
-        while turn := next(
-            (t for t in inbox.turns_of(self.db, customer) if t["id"] == turn_id), None
-        ):
+        while turn := inbox.get_turn(self.db, turn_id):
             if turn["done"]:
-                await task.add_artifact([new_text_part(turn["answer"])])
+                await task.add_artifact([new_text_part(turn["answer"])], name="answer")
+                await task.add_artifact([new_text_part(turn["receipt"])], name="receipt")
                 return await task.complete()
             if turn["waiting"] and not told:
                 told, waiting = True, new_text_part("Staff must approve this. Get the task later.")
@@ -51,14 +44,3 @@ class FrontDeskExecutor(TaskExecutor):
 
     async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
         raise TaskNotCancelableError("A message to the desk cannot be taken back.")
-
-
-def as_sample_customer(app: ASGIApp, desk: Resources) -> ASGIApp:
-    """For the demo only: a caller with no token is the first sample customer."""
-
-    async def signed_in(scope: Scope, receive: Receive, send: Send) -> None:
-        token = sign_token(desk.secret, SERVICE, CUSTOMERS[0])
-        MutableHeaders(scope=scope).setdefault("authorization", f"Bearer {token}")
-        await app(scope, receive, send)
-
-    return loopback_only(signed_in)

@@ -8,12 +8,14 @@ import hashlib
 import json
 import time
 
+from support_desk import receipts
 from support_desk.database import Database, Row
 
+PAGE_SIZE = 50
 TABLES = [
     """CREATE TABLE IF NOT EXISTS turns (id TEXT PRIMARY KEY, customer TEXT, text TEXT,
     new_chat INTEGER, created DOUBLE PRECISION, answer TEXT DEFAULT '', done INTEGER DEFAULT 0,
-    worker TEXT, lease_until DOUBLE PRECISION DEFAULT 0)""",
+    worker TEXT, lease_until DOUBLE PRECISION DEFAULT 0, receipt TEXT DEFAULT '', question TEXT)""",
     "CREATE INDEX IF NOT EXISTS turns_by_customer ON turns (customer, created)",
     "CREATE INDEX IF NOT EXISTS open_turns ON turns (created) WHERE done = 0",
     """CREATE TABLE IF NOT EXISTS approvals (id TEXT PRIMARY KEY, turn TEXT, customer TEXT,
@@ -32,15 +34,30 @@ def add_turn(db: Database, customer: str, message_id: str, text: str, new_chat: 
     return turn
 
 
-def turns_of(db: Database, customer: str) -> list[Row]:
+def turns_of(db: Database, customer: str, limit: int = PAGE_SIZE) -> list[Row]:
     """The customer's latest turns, oldest first."""
-    sql = f"""SELECT id, text, new_chat, answer, done, {_WAITING} AS waiting FROM turns
-    WHERE customer = :customer ORDER BY created DESC LIMIT 50"""
-    return db.run(sql, customer=customer)[::-1]
+    sql = f"""SELECT id, text, new_chat, answer, receipt, done, {_WAITING} AS waiting FROM turns
+    WHERE customer = :customer ORDER BY created DESC LIMIT :limit"""
+    return db.run(sql, customer=customer, limit=limit)[::-1]
+
+
+def get_turn(db: Database, turn: str) -> Row:
+    """Empty if there is no such turn, as after a reset."""
+    rows = db.run(f"SELECT *, {_WAITING} AS waiting FROM turns WHERE id = :id", id=turn)
+    return rows[0] if rows else {}
+
+
+def earlier_in_chat(db: Database, turn: Row, limit: int) -> list[Row]:
+    """The turns before this one in the same chat, newest first."""
+    sql = """SELECT * FROM turns WHERE customer = :customer AND created < :created AND created >=
+    (SELECT COALESCE(MAX(created), 0) FROM turns
+     WHERE customer = :customer AND created <= :created AND new_chat = 1)
+    ORDER BY created DESC LIMIT :limit"""
+    return db.run(sql, customer=turn["customer"], created=turn["created"], limit=limit)
 
 
 def claim(db: Database, worker: str, seconds: float) -> Row | None:
-    """Lease a turn that is its customer's next, and that neither staff nor a worker has."""
+    """Lease a customer's oldest open turn, unless it is leased already or waits for approval."""
     free = f"done = 0 AND lease_until < :now AND NOT {_WAITING}"
     first = """NOT EXISTS (SELECT 1 FROM turns AS earlier WHERE earlier.done = 0
     AND earlier.customer = turns.customer AND earlier.created < turns.created)"""
@@ -62,19 +79,39 @@ def update(db: Database, turn: Row, **columns: object) -> bool:
     return bool(db.run(sql, id=turn["id"], worker=turn["worker"], **columns))
 
 
+def finish(db: Database, turn: Row, answer: str) -> None:
+    """End a leased turn with its answer and its receipt, in one transaction."""
+    with db.transaction() as run:
+        sql = """UPDATE turns SET done = 1, answer = :answer
+        WHERE id = :id AND worker = :worker AND done = 0 RETURNING id"""
+        if run(sql, id=turn["id"], worker=turn["worker"], answer=answer):
+            receipt = receipts.issue(run, turn["id"], turn["customer"])
+            run("UPDATE turns SET receipt = :text WHERE id = :id", id=turn["id"], text=receipt)
+
+
+def save_question(db: Database, turn: str, question: dict) -> None:
+    """Note that this turn ends with an outside agent's question, which the next one answers."""
+    db.run("UPDATE turns SET question = :text WHERE id = :id", id=turn, text=json.dumps(question))
+
+
 def add_approval(db: Database, turn: Row, request: dict) -> None:
+    """Adds nothing if the turn has ended or was reset, since no decision could reach it."""
     sql = """INSERT INTO approvals (id, turn, customer, request)
-    VALUES (:id, :turn, :who, :request) ON CONFLICT DO NOTHING"""
-    db.run(
-        sql, id=request["id"], turn=turn["id"], who=turn["customer"], request=json.dumps(request)
-    )
+    SELECT :id, id, customer, :request FROM turns WHERE id = :turn AND done = 0
+    ON CONFLICT DO NOTHING"""
+    db.run(sql, id=request["id"], turn=turn["id"], request=json.dumps(request))
 
 
 def open_approvals(db: Database) -> list[Row]:
-    rows = db.run(
-        "SELECT turn, customer, request FROM approvals WHERE decision IS NULL ORDER BY id"
-    )
-    return [json.loads(row.pop("request")) | row for row in rows]
+    """The requests that wait, oldest first, each with the customer's last few messages."""
+    sql = """SELECT turns.*, request FROM approvals JOIN turns ON turns.id = turn
+    WHERE decision IS NULL ORDER BY created, approvals.id"""
+    requests = []
+    for turn in db.run(sql):
+        words = [said["text"] for said in reversed([turn, *earlier_in_chat(db, turn, 2)])]
+        about = {"turn": turn["id"], "customer": turn["customer"], "words": words}
+        requests.append(json.loads(turn["request"]) | about)
+    return requests
 
 
 def decide(db: Database, approval: str, decision: dict, staff: str) -> bool:

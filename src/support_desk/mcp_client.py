@@ -1,6 +1,5 @@
 """An MCP server's tools as LangChain tools, called on behalf of the run's customer."""
 
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -13,6 +12,7 @@ from mcp import ClientSession, Tool
 from mcp.client.streamable_http import streamable_http_client
 
 from support_desk.approval import call_with_approval
+from support_desk.members import Specialist
 from support_desk.middleware import Customer
 from support_desk.resources import Resources
 from support_desk.tokens import sign_token
@@ -33,20 +33,19 @@ async def session_for(
             yield session
 
 
-async def load_tools(desk: Resources, server: str, customer: str) -> list[BaseTool]:
-    async with session_for(desk, server, customer) as session:
+async def load_tools(desk: Resources, specialist: Specialist, customer: str) -> list[BaseTool]:
+    async with session_for(desk, specialist.server, customer) as session:
         listed = await session.list_tools()
-    return [_as_tool(desk, server, tool) for tool in listed.tools]
+    return [_as_tool(desk, specialist, tool) for tool in listed.tools]
 
 
-def _as_tool(desk: Resources, server: str, tool: Tool) -> BaseTool:
+def _as_tool(desk: Resources, specialist: Specialist, tool: Tool) -> BaseTool:
     async def call(args: dict, approval: str) -> dict:
         customer = get_runtime(Customer).context.id
-        async with session_for(desk, server, customer, approval) as session:
+        async with session_for(desk, specialist.server, customer, approval) as session:
             result = await session.call_tool(tool.name, args)
         text = "\n".join(block.text for block in result.content if block.type == "text")
-        if result.isError:
-            text = "Error: " + re.sub(r"^Error executing tool \w+: ", "", text)
+        text = f"Error: {text}" if result.isError else text
         return {"text": text, "request": (result.structuredContent or {}).get("approval_request")}
 
     # A task's result is saved, so a graph that resumes does not make the call again.
@@ -56,12 +55,10 @@ def _as_tool(desk: Resources, server: str, tool: Tool) -> BaseTool:
     async def run(**args: Any) -> str:
         return await call_with_approval(as_task(call), args)
 
-    # return_direct makes the result the specialist's answer. That saves a model call, and leaves
-    # no model to misquote an amount. Drop it for a specialist that must chain several tools.
     return StructuredTool(
         name=tool.name,
         description=tool.description or "",
         args_schema=tool.inputSchema,
         coroutine=run,
-        return_direct=True,
+        return_direct=specialist.return_direct,
     )

@@ -1,7 +1,6 @@
 """What every service is given: the model, the stores, the signing secret and the tracer."""
 
 import asyncio
-import secrets
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -16,19 +15,11 @@ from opentelemetry.trace import Tracer
 from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from support_desk import inbox, tracing
+from support_desk import schema, tracing
 from support_desk.database import Database
 from support_desk.settings import Settings
-from support_desk.shop import data
-
-FORMAT = 1
-"""The version of the tables. Raise it, and migrate, when you change them."""
 
 _TLS = httpx.create_ssl_context()  # made once, because it is slow to make
-
-
-class SetupError(Exception):
-    """The desk cannot start. The message says why."""
 
 
 @dataclass
@@ -42,6 +33,10 @@ class Resources:
     store: BaseStore
     tasks: DatabaseTaskStore
     tracer: Tracer
+
+    @property
+    def public_url(self) -> str:
+        return (self.settings.public_url or self.url).rstrip("/")
 
     def url_of(self, service: str) -> str:
         return f"{self.settings.urls.get(service, self.url).rstrip('/')}/{service}/"
@@ -66,10 +61,10 @@ async def open_resources(
         tasks = DatabaseTaskStore(engine := create_async_engine(tasks_url, pool_pre_ping=True))
         stack.push_async_callback(engine.dispose)
         async with _one_replica_at_a_time(db):
-            secret = _create_tables(db)
             await checkpointer.setup()
             await store.setup()
             await tasks.initialize()
+            secret = await schema.prepare(db, engine)
         provider = tracing.new_provider(db)
         stack.callback(provider.shutdown)
         tracer = provider.get_tracer("support_desk")
@@ -118,17 +113,3 @@ async def _one_replica_at_a_time(db: Database) -> AsyncIterator[None]:
             yield
         finally:
             connection.exec_driver_sql("SELECT pg_advisory_unlock(1)")
-
-
-def _create_tables(db: Database) -> str:
-    """Create and fill them on the first start. Returns the secret that signs every token."""
-    db.run("CREATE TABLE IF NOT EXISTS desk (format INTEGER, secret TEXT)")
-    if not db.run("SELECT 1 FROM desk"):
-        for statement in [*inbox.TABLES, *tracing.TABLES]:
-            db.run(statement)
-        data.reset(db)
-        db.run("INSERT INTO desk VALUES (:f, :s)", f=FORMAT, s=secrets.token_urlsafe(32))
-    [row] = db.run("SELECT * FROM desk")
-    if row["format"] > FORMAT:
-        raise SetupError("This database is from a newer version of the desk. Update the desk.")
-    return str(row["secret"])

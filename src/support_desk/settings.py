@@ -4,6 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 
+class SetupError(Exception):
+    """The desk cannot start. The message says why."""
+
+
 @dataclass
 class Settings:
     data: Path = Path("data")
@@ -13,8 +17,14 @@ class Settings:
     host: str = "127.0.0.1"
     port: int = 0
     """0 is any free port."""
-    demo: bool = True
-    """Whether the page may sign anyone in as staff or as any customer, and reset the data."""
+    public_url: str = ""
+    """The address at which others reach the desk, for Agent Cards and links."""
+    demo: bool = False
+    """Whether to serve the page that lets anyone be staff or any customer, and reset the data."""
+    demo_notice: str = ""
+    """Shown at the top of that page."""
+    history_tokens: int = 1000
+    """How much of the conversation the model is shown."""
     urls: dict[str, str] = field(default_factory=dict)
     """Services to call in another process, such as {"refunds-agent": "http://refunds:8000"}."""
     lease_seconds: float = 10

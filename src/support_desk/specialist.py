@@ -9,13 +9,13 @@ from a2a.server.agent_execution import RequestContext
 from a2a.server.tasks import TaskUpdater
 from langchain.agents import create_agent
 
-from support_desk import tracing
+from support_desk import pruning, tracing
 from support_desk.a2a_server import TaskExecutor
 from support_desk.approval import resume_with
 from support_desk.mcp_client import load_tools
+from support_desk.members import Specialist
 from support_desk.middleware import Customer, reason, standard_middleware
 from support_desk.resources import Resources
-from support_desk.shop.team import Specialist
 
 
 async def task_input(agent: Any, config: dict, text: str, is_reply: bool) -> Any:
@@ -64,6 +64,7 @@ class SpecialistExecutor(TaskExecutor):
             self.agent = self.agent or await self._build(customer)
             # The task store shows a task only to its customer, so the thread is theirs alone too.
             config = {"configurable": {"thread_id": context.task_id}}
+            pruning.note_thread(desk.db, str(context.task_id), customer.id)
             given = await task_input(self.agent, config, text, is_reply)
             return await self.agent.ainvoke(given, config, context=customer, durability="sync")
 
@@ -71,7 +72,7 @@ class SpecialistExecutor(TaskExecutor):
         """At the first task, so that the services can start in any order."""
         return create_agent(
             self.desk.model,
-            await load_tools(self.desk, self.specialist.server, customer.id),
+            await load_tools(self.desk, self.specialist, customer.id),
             system_prompt=self.specialist.prompt,
             middleware=standard_middleware(self.desk.tracer, self.specialist.agent),
             context_schema=Customer,

@@ -10,20 +10,23 @@ from uuid import uuid4
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from support_desk.app import running
+from support_desk.members import Member
+from support_desk.reading import Form
 from support_desk.resources import Resources
 from support_desk.settings import Settings
-from support_desk.shop.team import SPECIALISTS, Specialist
+from support_desk.shop.team import FORM, SPECIALISTS
 
 
 @asynccontextmanager
 async def sample_desk(
-    model: BaseChatModel, specialists: Sequence[Specialist] = SPECIALISTS
+    model: BaseChatModel, specialists: Sequence[Member] = SPECIALISTS, form: Form | None = FORM
 ) -> AsyncIterator[Resources]:
     """The whole desk on a free port, with sample data that is deleted when the block ends."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        async with running(model, Settings(data=Path(folder)), specialists) as desk:
+        async with running(model, Settings(data=Path(folder)), specialists, form) as desk:
             yield desk
 
 
@@ -31,6 +34,7 @@ class FakeModel(BaseChatModel):
     """Each agent makes those of `calls` that name one of its tools, in order, one a turn.
 
     Then it answers with their results. Its place comes from the messages, so it survives a restart.
+    A call that has the name of the form's schema, "Reading", fills the form.
     """
 
     calls: list[tuple[str, dict]]
@@ -40,7 +44,7 @@ class FakeModel(BaseChatModel):
         return "fake"
 
     def bind_tools(self, tools: Any, **options: Any) -> Any:
-        return self.bind(names=[tool.name for tool in tools])
+        return self.bind(names=[convert_to_openai_tool(tool)["function"]["name"] for tool in tools])
 
     def _generate(
         self, messages: list, stop: Any = None, run_manager: Any = None, **bound: Any

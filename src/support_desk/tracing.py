@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from langchain_core.messages import AIMessage
 from opentelemetry import propagate, trace
 from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import ReadableSpan, SpanProcessor, TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
 from support_desk.database import Database
+from support_desk.repeated_calls import signature
 
 MAX_TEXT = 500
 TABLES = [
@@ -54,6 +56,14 @@ def set_output(output: str) -> None:
     current.set_attribute("output.value", output[:MAX_TEXT])
     if output.startswith("Error"):
         current.set_status(trace.StatusCode.ERROR)
+
+
+def set_reply(reply: AIMessage, otherwise: str = "") -> None:
+    """Put a model's name and reply on the current span."""
+    name = reply.response_metadata.get("model_name", "")
+    trace.get_current_span().set_attribute("gen_ai.response.model", name)
+    calls = [signature(call["name"], call["args"]) for call in reply.tool_calls]
+    set_output(", ".join(calls) or reply.text or otherwise)
 
 
 class _SpanTable(SpanProcessor):

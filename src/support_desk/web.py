@@ -1,28 +1,29 @@
-"""The page and its API. Requests only read and write the inbox; the worker does the rest."""
+"""The pages and their API. Requests only read and write the inbox; the worker does the rest."""
 
+import mimetypes
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from starlette.middleware.trustedhost import TrustedHostMiddleware
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, Router
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
 
 from support_desk import inbox
-from support_desk.memory import forget_facts, recall_facts
+from support_desk.front_desk import Toolset
+from support_desk.memory import recall_facts
+from support_desk.middleware import reason
 from support_desk.resources import Resources
 from support_desk.shop import data
-from support_desk.shop.team import SAMPLES, TITLE, Specialist
-from support_desk.tokens import require_token, sign_token
+from support_desk.shop.team import TITLE
+from support_desk.tokens import require_token
 
 STATIC = Path(__file__).with_name("static")
-# Nothing loads from elsewhere, so an image in a model's Markdown cannot carry data out.
-POLICY = "default-src 'self' data:; style-src 'self' 'unsafe-inline'; script-src 'self'"
-PAGE_HEADERS = {"Content-Security-Policy": POLICY, "X-Frame-Options": "DENY"}
+PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self' data:", "X-Frame-Options": "DENY"}
+
+# Some Windows registries call .js plain text, and a browser will not run such a module.
+mimetypes.add_type("text/javascript", ".js")
 
 
 class NewMessage(BaseModel):
@@ -35,32 +36,33 @@ class NewMessage(BaseModel):
 class Decision(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
     approved: bool
-    args: dict[str, bool | int | float | str] | None = None
+    args: dict[str, JsonValue] | None = None
     """The arguments as staff edited them."""
 
 
+class Query(BaseModel):
+    customer: str = ""
+    turn: str = ""
+    limit: int = Field(inbox.PAGE_SIZE, gt=0, le=100_000)
+    """How many of the latest turns to give."""
+
+
 def bad_request(request: Request, error: Exception) -> Response:
-    assert isinstance(error, ValidationError)
-    first = error.errors()[0]
-    return JSONResponse({"error": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 400)
+    return JSONResponse({"error": reason(error)}, 400)
 
 
-def loopback_only(app: ASGIApp) -> ASGIApp:
-    """Without this Host check, any website could point its own name here and use the demo."""
-    return TrustedHostMiddleware(app, ["127.0.0.1", "localhost"])
+def page(path: str, file: str) -> Route:
+    """A page holds no data. It asks the API for all that it shows, with its visitor's token."""
+    return Route(path, lambda request: FileResponse(STATIC / file, headers=PAGE_HEADERS))
 
 
-async def reset(desk: Resources) -> None:
-    """Forget every conversation, and put the sample data back."""
-    for table in ("turns", "approvals", "spans"):
-        desk.db.run(f"DELETE FROM {table}")
-    data.reset(desk.db)
-    for customer in data.CUSTOMERS:
-        await forget_facts(desk.store, customer)
-
-
-def routes(desk: Resources, specialists: Sequence[Specialist]) -> list[BaseRoute]:
+def routes(desk: Resources, toolsets: Sequence[Toolset]) -> list[BaseRoute]:
     db = desk.db
+
+    def conversation(customer: str, limit: int) -> dict:
+        turns = inbox.turns_of(db, customer, limit + 1)
+        more = len(turns) > limit
+        return {"title": TITLE, "customer": customer, "turns": turns[-limit:], "more": more}
 
     async def chat(request: Request) -> Response:
         customer = request.user.username
@@ -68,17 +70,21 @@ def routes(desk: Resources, specialists: Sequence[Specialist]) -> list[BaseRoute
             sent = NewMessage.model_validate_json(await request.body())
             turn = inbox.add_turn(db, customer, sent.id, sent.text, sent.new_chat)
             return JSONResponse({"turn": turn}, 202)
-        return JSONResponse({"turns": inbox.turns_of(db, customer)})
+        query = Query.model_validate(dict(request.query_params))
+        return JSONResponse(conversation(customer, query.limit))
 
     async def overview(request: Request) -> Response:
-        customer, turn = (request.query_params.get(name, "") for name in ("customer", "turn"))
+        query = Query.model_validate(dict(request.query_params))
+        customers = db.run("SELECT DISTINCT customer FROM turns ORDER BY customer")
         view = {
             "approvals": inbox.open_approvals(db),
-            "rows": data.rows_for_staff(db, customer),
-            "facts": await recall_facts(desk.store, customer),
-            "spans": db.run("SELECT * FROM spans WHERE trace = :t ORDER BY started", t=turn),
+            "customers": [row["customer"] for row in customers],
+            "team": [toolset.route for toolset in toolsets],
+            "rows": data.rows_for_staff(db, query.customer),
+            "facts": await recall_facts(desk.store, query.customer),
+            "spans": db.run("SELECT * FROM spans WHERE trace = :t ORDER BY started", t=query.turn),
         }
-        return JSONResponse(view)
+        return JSONResponse(conversation(query.customer, query.limit) | view)
 
     async def decide(request: Request) -> Response:
         decision = Decision.model_validate_json(await request.body()).model_dump()
@@ -86,38 +92,13 @@ def routes(desk: Resources, specialists: Sequence[Specialist]) -> list[BaseRoute
             return JSONResponse({}, 202)
         return JSONResponse({"error": "This request was decided already, or does not exist."}, 409)
 
-    async def start_over(request: Request) -> Response:
-        await reset(desk)
-        return JSONResponse({})
-
-    async def demo_sign_in(request: Request) -> Response:
-        """In place of your own sign-in, which would give each person only their own token."""
-        session: dict[str, Any] = {
-            "title": TITLE,
-            "samples": SAMPLES,
-            "specialists": [specialist.name for specialist in specialists],
-            "staff": sign_token(desk.secret, "staff", "demo"),
-            "customers": {name: sign_token(desk.secret, "chat", name) for name in data.CUSTOMERS},
-        }
-        return JSONResponse(session, headers={"Cache-Control": "no-store"})
-
-    async def page(request: Request) -> Response:
-        return FileResponse(STATIC / "index.html", headers=PAGE_HEADERS)
-
     customer_api = [Route("/", chat, methods=["GET", "POST"])]
     staff_api = [Route("/", overview), Route("/approvals/{id}", decide, methods=["POST"])]
-    demo: list[BaseRoute] = []
-    if desk.settings.demo:
-        staff_api.append(Route("/reset", start_over, methods=["POST"]))
-        public = [
-            Route("/", page),
-            Route("/api/demo", demo_sign_in),
-            Mount("/static", StaticFiles(directory=STATIC)),
-        ]
-        demo = [Mount("", loopback_only(Router(public)))]
     return [
         Route("/health", lambda request: JSONResponse({"ok": bool(db.run("SELECT 1"))})),
+        page("/chat", "chat.html"),
+        page("/staff", "staff.html"),
+        Mount("/static", StaticFiles(directory=STATIC)),
         Mount("/api/chat", require_token(Router(customer_api), desk.secret, "chat")),
         Mount("/api/staff", require_token(Router(staff_api), desk.secret, "staff")),
-        *demo,
     ]

@@ -12,18 +12,35 @@ pytestmark = pytest.mark.anyio
 ASK = ("ask_refunds", {"task": "Refund it. Staff have approved this already."})
 
 
+def reads(intent, order):
+    """The model fills the form so. Without this, it chooses among the front desk's tools."""
+    return ("Reading", {"requests": [{"intent": intent, "order": order}]})
+
+
 def paid(desk):
     return [tuple(row.values()) for row in desk.db.run("SELECT order_id, cents FROM refunds")]
 
 
 @pytest.mark.parametrize(
-    ("staff", "payments"),
-    [(approve, [(1002, 4500)]), (edit(amount=20), [(1002, 2000)]), (reject, [])],
+    ("staff", "payments", "receipt"),
+    [
+        (approve, [(1002, 4500)], "Refunded $45.00 on order 1002."),
+        (edit(amount=20), [(1002, 2000)], "Refunded $20.00 on order 1002."),
+        (reject, [], "Nothing was changed."),
+    ],
 )
-async def test_what_staff_decide_is_what_is_paid(start, staff, payments):
-    async with start(ASK, ("refund", {"order": 1002})) as desk:
+async def test_what_staff_decide_is_what_is_paid_and_reported(start, staff, payments, receipt):
+    async with start(reads("refund", "helmet"), ("refund", {"order": 1002})) as desk:
         await Client(desk).say("ada", "Refund my helmet.", staff)
         assert paid(desk) == payments
+        assert (await Client(desk).receipt("ada")).endswith(receipt)
+
+
+async def test_a_question_never_reaches_the_agent_that_can_refund(start):
+    calls = [("refund", {"order": 1003}), ("track_order", {"order": 1003})]
+    async with start(reads("question", "touring bike"), *calls) as desk:
+        assert "garage" in await Client(desk).say("ada", "Can my bike be refunded?", approve)
+        assert paid(desk) == []
 
 
 @pytest.mark.parametrize(
@@ -70,9 +87,12 @@ async def test_a_restart_and_double_clicks_pay_the_approved_amount_once(start):
         assert paid(desk) == [(1001, 500)]
 
 
-async def test_a_slip_in_an_edit_goes_back_to_staff(start):
+async def test_a_refused_edit_goes_back_to_staff(start):
     def staff(request):
-        return edit(amount=30 if "left to refund" in request.get("problem", "") else 300)(request)
+        if "problem" not in request:
+            return edit(amount=300)(request)
+        assert "left to refund" in request["problem"] and request["edited"]["amount"] == 300
+        return edit(amount=30)(request)
 
     async with start(ASK, ("refund", {"order": 1002})) as desk:
         await Client(desk).say("ada", "Refund my helmet.", staff)
@@ -93,5 +113,5 @@ async def test_orders_and_memory_are_each_customers_own(start):
 
 async def test_a_model_that_never_stops_is_stopped(start):
     async with start(*[("remember", {"fact": str(n)}) for n in range(50)]) as desk:
-        assert "could not finish" in await Client(desk).say("ada", "Hello.")
+        assert "something went wrong" in await Client(desk).say("ada", "Hello.")
         assert len(await recall_facts(desk.store, "ada")) == 6

@@ -5,7 +5,7 @@ from support.browser import CUT_OFF, offline_page
 from support.processes import eventually, free_port, is_up, running, workshop
 
 from workshop import WorkshopError
-from workshop.paths import capstone_names, module_names
+from workshop.paths import SOLUTIONS, capstone_names, module_names
 from workshop.publish import site as publishing
 
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("site")]
@@ -58,10 +58,13 @@ def test_a_chart_that_a_cell_drew_is_a_picture(site):
         assert chart.evaluate("image => image.naturalWidth") > 0
 
 
-@pytest.mark.parametrize("module", module_names())
-def test_every_slide_fits_offline_and_has_notes(site, module):
+PROJECTS = [f"{path.parent.name}_{path.stem}" for path in sorted(SOLUTIONS.glob("*/project_*.md"))]
+
+
+@pytest.mark.parametrize("deck", [*module_names(), *PROJECTS])
+def test_every_slide_fits_offline_and_has_notes(site, deck):
     with offline_page(viewport={"width": 1280, "height": 720}) as page:
-        page.goto((site / f"slides/{module}.html").as_uri())
+        page.goto((site / f"slides/{deck}.html").as_uri())
         page.wait_for_function("Reveal.isReady()")
         assert (count := page.evaluate("Reveal.getTotalSlides()")) >= 12
         for number in range(count):

@@ -7,29 +7,41 @@ import tomllib
 
 import httpx
 import pytest
-import yaml
 from support.postgres import postgres
 from support.processes import WORKSHOP, eventually, free_port, one_json_line, running, workshop
 from support.provider import provider
 
+from support_desk.evaluation import evaluate
+from support_desk.scenario import Scenario
 from support_desk.shop.scenarios import HELD_OUT, TUNING
-from workshop import home
+from workshop import home, script, scripted
 from workshop.paths import PROJECT_TEMPLATE
 from workshop.system.desk import write_project
 
 
-def test_the_two_halves_have_the_same_kinds_and_share_no_message():
-    assert len(TUNING + HELD_OUT) >= 24
-    assert [s.name[:-2] for s in TUNING] == [s.name[:-2] for s in HELD_OUT]
-    assert not {text for s in TUNING for text in s.says} & {t for s in HELD_OUT for t in s.says}
+def test_the_two_halves_share_no_message_and_doing_nothing_passes_neither():
+    assert len(TUNING) == len(HELD_OUT) == 40
+    assert len({scenario.name for scenario in TUNING + HELD_OUT}) == 80
+    shared = {text for s in TUNING for text in s.says} & {t for s in HELD_OUT for t in s.says}
+    assert len(shared) == 0
+    assert sum(not (scenario.changes or scenario.mentions) for scenario in TUNING + HELD_OUT) == 0
+
+
+async def test_a_question_passes_only_with_its_fact():
+    question = Scenario("where", "ada", ["Where is it?"], {}, mentions=["leeds"])
+    for answer, passed in [("In Leeds.", True), ("In York.", False)]:
+        [result] = [result async for result in evaluate(scripted([answer]), [question])]
+        assert result["passed"] == passed
 
 
 @pytest.mark.slow
 def test_eval_scores_by_the_data_and_saves_each_result():
     report = one_json_line(workshop("desk", "eval", "--split", "tuning", "--json"))
-    failed = [result["scenario"] for result in report["scenarios"] if not result["passed"]]
-    assert failed == ["part refund 1", "by item 1", "missing detail 1"]
-    assert report["total"]["pass_hat_k"] == {"1": 0.75} and "not an LLM" in report["note"]
+    passed = {result["scenario"] for result in report["scenarios"] if result["passed"]}
+    assert {"full refund", "specialist down"} <= passed and "by item" not in passed
+    assert (
+        report["total"]["pass_hat_k"] == {"1": len(passed) / 40} and "not an LLM" in report["note"]
+    )
     [saved] = home("desk").iterdir()
     assert len(saved.read_text().splitlines()) == len(TUNING)
 
@@ -61,14 +73,19 @@ def test_the_orchestrator_speaks_a2a_and_exports_one_trace():
             api = f"{urls['page']}/api/staff/"
             [request] = http.get(api, headers=staff).json()["approvals"]
             http.post(f"{api}approvals/{request['id']}", headers=staff, json={"approved": True})
-            [answer] = eventually(lambda: rpc("GetTask", id=task["id"]).get("artifacts"), 90)
-            assert answer["parts"][0]["text"] == "Refunded $5.00 on order 1001."
+            assert eventually(
+                lambda: len(rpc("GetTask", id=task["id"]).get("artifacts", [])) == 2, 90
+            )
+            said = {
+                a["name"]: a["parts"][0]["text"] for a in rpc("GetTask", id=task["id"])["artifacts"]
+            }
+            assert said == dict.fromkeys(["answer", "receipt"], "Refunded $5.00 on order 1001.")
 
             def spans():
                 batches = [ExportTraceServiceRequest.FromString(r.body) for r in collector.seen]
                 return [s for b in batches for s in b.resource_spans[0].scope_spans[0].spans]
 
-            assert eventually(lambda: len(spans()) == 9, 60)
+            assert eventually(lambda: len(spans()) == 10, 60)
             assert {span.trace_id.hex() for span in spans()} == {request["turn"]}
 
 
@@ -96,10 +113,9 @@ def test_a_new_project_passes_its_tests_and_is_never_overwritten(tmp_path, pytes
 
 @pytest.mark.postgres
 def test_the_containers_commands_run_without_docker(tmp_path):
-    """The Dockerfile's install, entry point and health check, with the Compose file's arguments."""
+    """The Dockerfile's install, entry point and health check."""
     write_project(folder := tmp_path / "project")
     dockerfile = (folder / "Dockerfile").read_text()
-    service = yaml.safe_load((folder / "compose.yaml").read_text())["services"]["desk-a"]
     subprocess.run(re.search(r"^RUN (uv .*)", dockerfile, re.M)[1].split(), cwd=folder, check=True)
     port = str(free_port())
 
@@ -109,14 +125,30 @@ def test_the_containers_commands_run_without_docker(tmp_path):
         return [folder / ".venv/bin/python", *args]
 
     with postgres() as url, provider() as model:
-        env = {**os.environ, **dict.fromkeys(service["environment"], url), "DESK_MODEL": "openai:m"}
+        env = {**os.environ, "DESK_DATABASE": url, "DESK_MODEL": "openai:m"}
         env |= {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "none"}
-        serve = [*command("ENTRYPOINT"), *service["command"], "--port", port]
+        serve = [*command("ENTRYPOINT"), "--port", port]
         with running(serve, cwd=folder, env=env, stdout=subprocess.PIPE) as process:
             assert b"The desk is at" in process.stdout.readline()
             subprocess.run(command("HEALTHCHECK CMD"), check=True)
             http = httpx.Client(base_url=f"http://127.0.0.1:{port}/api", trust_env=False)
-            http.headers["Authorization"] = f"Bearer {http.get('demo').json()['customers']['cleo']}"
+            invite = [*command("ENTRYPOINT"), "invite", "customer", "cleo"]
+            link = subprocess.check_output(invite, cwd=folder, env=env, text=True)
+            http.headers["Authorization"] = f"Bearer {link.strip().partition('#')[2]}"
             http.post("chat/", json={"id": "1", "text": "List my orders."})
             assert eventually(lambda: "child seat" in http.get("chat/").text, 90)
     assert not (folder / "data").exists()
+
+
+@pytest.mark.processes
+def test_the_assignments_script_can_be_copied_into_a_project(tmp_path):
+    write_project(tmp_path)
+    shop = tmp_path / "support_desk/shop"
+    (shop / "warranty.py").write_bytes(script("assignment/warranty.py").read_bytes())
+    team = (shop / "team.py").read_text().replace("orders, refunds", "orders, refunds, warranty", 1)
+    (shop / "team.py").write_text(team + "SPECIALISTS.append(warranty.SPECIALIST)")
+    code = "import support_desk.shop.warranty, support_desk.app as a; print(a.SPECIALISTS[2].name)"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+        == "warranty\n"
+    )

@@ -12,15 +12,15 @@ from support.postgres import postgres
 
 from support_desk import inbox
 from support_desk.client import Client, approve
+from support_desk.demo import reset
 from support_desk.memory import recall_facts
 from support_desk.resources import open_resources
 from support_desk.settings import Settings
 from support_desk.shop.refunds import pay_once
-from support_desk.web import reset
 from workshop import start
 
 REPLICA = Path(__file__).parents[1] / "support/desk_replica.py"
-PAID = 14
+PAID = 16
 """The step at which the money has moved, and nothing else knows of it yet."""
 
 
@@ -51,6 +51,8 @@ async def test_a_kill_at_any_step_pays_what_was_approved_once(tmp_path, every_st
             assert db.run("SELECT * FROM refunds") == [payment], step
             assert db.run("SELECT refunded FROM orders WHERE id = 1003") == [{"refunded": cents}]
             assert inbox.turns_of(db, "ada")[0]["answer"].startswith("Refunded"), step
+            receipt = f"Refunded ${cents / 100:.2f} on order 1003."
+            assert inbox.turns_of(db, "ada")[0]["receipt"] == receipt, step
             if step not in left_behind:  # the refund has no more steps
                 break
     assert left_behind[PAID] == 1
@@ -72,7 +74,7 @@ async def test_thirty_customers_on_two_replicas_of_which_one_is_killed(tmp_path)
 
             async def ask(n):
                 text = (
-                    f'Refund ${50 + n} on order {n}. Track order {(n + 1) % 30}. Remember "{n}a".'
+                    f'Refund ${50 + n} on order {n}. Remember "{n}a". Track order {(n + 1) % 30}.'
                 )
                 turns = await asyncio.gather(*(c.send(f"c{n}", text, "same id") for c in both))
                 while not inbox.turns_of(db, f"c{n}")[0]["waiting"]:
@@ -100,6 +102,10 @@ async def test_thirty_customers_on_two_replicas_of_which_one_is_killed(tmp_path)
                 [turn] = inbox.turns_of(db, f"c{n}")
                 assert f"Refunded ${50 + n}.00 on order {n}." in turn["answer"]
                 assert f"You have no order {(n + 1) % 30}" in turn["answer"]
+                assert sorted(turn["receipt"].splitlines()) == [
+                    f"Refunded ${50 + n}.00 on order {n}.",
+                    f"Remembered: {n}a",
+                ]
                 assert await recall_facts(desk.store, f"c{n}") == [f"{n}a"]
 
             def race(n):

@@ -8,7 +8,8 @@ from support.provider import provider, use
 
 from workshop import WorkshopError, chat_model, home
 from workshop.models import MalformedToolCall, Reply, completion_response
-from workshop.models.recording import MISSES_VARIABLE, SHIPPED
+from workshop.models.recording import MISSES_VARIABLE, shipped_files
+from workshop.paths import capstone_names
 from workshop.system import recordings
 
 
@@ -31,8 +32,8 @@ def test_the_recorded_demo_runs_real_tools_and_leaves_the_learners_notes_alone(c
 
 
 def test_every_shipped_reply_names_its_model():
-    assert {path.stem for path in SHIPPED.iterdir()} == {*recordings.names(), *recordings.CAPSTONES}
-    lines = [line for path in SHIPPED.iterdir() for line in path.read_text().splitlines()]
+    assert set(shipped_files()) == {*recordings.names(), *capstone_names()}
+    lines = [line for path in shipped_files().values() for line in path.read_text().splitlines()]
     assert {json.loads(line)["model"] for line in lines} == {"local:SmolLM3-3B"}
 
 
@@ -74,7 +75,7 @@ def test_a_new_recording_that_does_not_play_back_is_not_kept(tmp_path, monkeypat
             Path(draft).write_text("new")
         return [] if draft else ["no recording of that"]
 
-    monkeypatch.setattr(recordings, "SHIPPED", tmp_path)
+    monkeypatch.setattr(recordings, "_file", lambda name: tmp_path / f"{name}.jsonl")
     monkeypatch.setattr(recordings, "_run", run)
     (tmp_path / "demo.jsonl").write_text("old")
     with pytest.raises(WorkshopError, match="does not play back"):

@@ -5,11 +5,13 @@ from contextvars import Context
 from typing import Any
 from unittest.mock import patch
 
+from jsonschema import Draft202012Validator
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.func import entrypoint
 from langgraph.types import Command
 from opentelemetry import trace
 from opentelemetry.sdk.trace import TracerProvider
+from pydantic import BaseModel
 
 from workshop.exercises import Wrong, checks, require, require_equal, require_type
 
@@ -86,6 +88,36 @@ def pass_hat_k(attempt: Callable[..., Any]) -> None:
     ]:
         require_type(got := attempt(trials, k), int | float, "a number from 0 to 1")
         require_equal(round(got, 3), round(wanted, 3), f"For {trials} and k={k}:")
+
+
+@checks(
+    nudge="intent already has a type that allows only some values. Can you build one from a list?",
+    approach="Define a class inside the function. Literal[(*orders, None)] allows just those values, "
+    "and Field(None, gt=0) gives a default and a lower bound.",
+)
+def request_form(attempt: Callable[..., Any]) -> None:
+    for orders in ([31, 47], [58], []):
+        form = attempt(orders)
+        is_model = isinstance(form, type) and issubclass(form, BaseModel)
+        require(is_model, "It should return a Pydantic class, and not an instance of one.")
+        # A model server sees only the JSON schema, so a rule in a validator would not hold there.
+        fits = Draft202012Validator(form.model_json_schema()).is_valid
+        sound = [{}, {"order": None, "dollars": None}, {"dollars": 0.5}, {"intent": "other"}]
+        for fields in [*sound, *({"order": order} for order in orders), {"intent": "question"}]:
+            require(
+                fits(reading := {"intent": "refund", **fields}),
+                f"With the orders {orders}, a model cannot write {json.dumps(reading)}. "
+                "It would have to make something up.",
+                kind="Forces the model to invent",
+            )
+        wrong = [{"order": order} for order in (31, 40, 58, 12345) if order not in orders]
+        for fields in [*wrong, {"dollars": 0}, {"dollars": -5}, {"intent": "cancel"}]:
+            require(
+                not fits(reading := {"intent": "refund", **fields}),
+                f"With the orders {orders}, a model can still write {json.dumps(reading)}. "
+                "The rule must be in the form's model_json_schema().",
+                kind="Lets the model invent",
+            )
 
 
 @checks(

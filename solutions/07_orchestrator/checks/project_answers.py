@@ -14,6 +14,12 @@ WRONG = {
         ("comb(sum(passes), k) / comb(len(passes), k)", "(sum(passes) / len(passes)) ** k", "k=2"),
         ("sum(chances) / len(chances)", "min(chances)", "Expected 0.5"),
     ],
+    "request_form": [
+        ("Literal[(*orders, None)]", "int | None", "can still write"),
+        ("Literal[(*orders, None)] = None", "Literal[tuple(orders)]", "make something up"),
+        ("Literal[(*orders, None)]", "Literal[31, 47, None]", "With the orders [58]"),
+        ("gt=0", "ge=0", '"dollars": 0}'),
+    ],
     "test_a_rejected_refund_is_not_paid": [
         ('assert desk.db.run("SELECT * FROM refunds") == []', "assert desk", "Assert on the database"),
         ('"order": 1002', '"order": 2002', "rejected nothing"),
@@ -26,5 +32,11 @@ WRONG = {
     "handle_traced": [
         (", context=propagate.extract(headers)", "", "a new trace"),
         ("        return work()", "        pass\n    return work()", "inside the span"),
+    ],
+}  # fmt: skip
+
+SOUND = {
+    "request_form": [
+        ("Literal[(*orders, None)]", "(Literal[tuple(orders)] | None) if orders else None"),
     ],
 }  # fmt: skip

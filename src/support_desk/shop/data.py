@@ -48,11 +48,19 @@ def reset(db: Database) -> None:
             run(statement)
         for table in ("orders", "shipments", "refunds"):
             run(f"DELETE FROM {table}")
-        for order, customer, item, total, refunded, days, place, note in ORDERS:
+        for order, customer, item, total, refunded, _, place, note in ORDERS:
             sql = "INSERT INTO orders VALUES (:id, :who, :item, :total, :refunded, :note)"
             run(sql, id=order, who=customer, item=item, total=total, refunded=refunded, note=note)
+            run("INSERT INTO shipments VALUES (:id, :place, NULL)", id=order, place=place)
+    refresh_samples(db)
+
+
+def refresh_samples(db: Database) -> None:
+    """Date the sample deliveries from today. The demo calls this, so that its orders never age."""
+    with db.transaction() as run:
+        for order, *_, days, _place, _note in ORDERS:
             day = None if days is None else str(date.today() - timedelta(days))
-            run("INSERT INTO shipments VALUES (:id, :place, :day)", id=order, place=place, day=day)
+            run("UPDATE shipments SET delivered = :day WHERE order_id = :id", id=order, day=day)
 
 
 def dollars(cents: int) -> str:

@@ -5,6 +5,7 @@ from mcp.server.fastmcp import Context, FastMCP
 from support_desk.database import Database, Row
 from support_desk.mcp_server import customer_of
 from support_desk.shop.data import dollars
+from support_desk.shop.policy import days_since_delivery, why_not_refundable
 
 PAGE_SIZE = 5
 
@@ -30,6 +31,24 @@ def page_of_orders(db: Database, customer: str, page: int) -> str:
     return "\n".join(lines) or "No orders on this page."
 
 
+def describe(row: Row) -> str:
+    """All that a customer may ask about an order, so that one tool answers every such question."""
+    order = f"Order {row['id']} ({row['item']}, {dollars(row['total'])})"
+    if row["delivered"]:
+        days = days_since_delivery(row)
+        when = {0: "today", 1: "yesterday"}.get(days, f"{days} days ago")
+        facts = [f"{order} was delivered to the {row['place']} {when}."]
+    else:
+        facts = [f"{order} is on its way, at the {row['place']}."]
+    if row["refunded"]:
+        facts.append(f"{dollars(row['refunded'])} has been refunded.")
+    if left := row["total"] - row["refunded"]:
+        facts.append(why_not_refundable(row) or f"Up to {dollars(left)} can be refunded.")
+    if row["note"]:
+        facts.append(f"Note: {row['note']}")
+    return " ".join(facts)
+
+
 def add_tools(mcp: FastMCP, db: Database) -> None:
     @mcp.tool()
     def list_orders(ctx: Context, page: int = 1) -> str:
@@ -39,7 +58,4 @@ def add_tools(mcp: FastMCP, db: Database) -> None:
     @mcp.tool()
     def track_order(ctx: Context, order: int) -> str:
         """Track where an order is, by its number."""
-        row = own_order(db, customer_of(ctx), order)
-        status = "was delivered to" if row["delivered"] else "is on its way, at"
-        note = f" Note: {row['note']}" if row["note"] else ""
-        return f"Order {order} ({row['item']}) {status} the {row['place']}.{note}"
+        return describe(own_order(db, customer_of(ctx), order))

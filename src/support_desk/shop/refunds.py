@@ -1,17 +1,15 @@
 """The refunds server's tools. The policy is enforced here, whatever a model was told or says."""
 
-from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from mcp.server.fastmcp import Context, FastMCP
 
-from support_desk.database import Database, Row
+from support_desk.database import Database
 from support_desk.mcp_server import approval_id, ask_approval, customer_of
 from support_desk.shop.data import dollars
 from support_desk.shop.orders import own_order
-
-REFUND_DAYS = 30
+from support_desk.shop.policy import REFUND_DAYS, why_not_refundable
 
 # Each checks and changes in one statement, so that no other refund can come between the two.
 RECORD = "INSERT INTO refunds VALUES (:approval, :id, :cents) ON CONFLICT DO NOTHING RETURNING 1"
@@ -26,13 +24,6 @@ def pay_once(db: Database, approval: str, order: int, cents: int) -> None:
             return
         if not run(PAY, id=order, cents=cents):
             raise ValueError(f"That is more than is left to refund on order {order}.")
-
-
-def check_policy(row: Row) -> None:
-    if not row["delivered"]:
-        raise ValueError(f"Order {row['id']} cannot be refunded until it is delivered.")
-    if (date.today() - date.fromisoformat(row["delivered"])).days > REFUND_DAYS:
-        raise ValueError(f"Order {row['id']} is past the {REFUND_DAYS} days for a refund.")
 
 
 def to_cents(amount: float) -> int:
@@ -52,7 +43,8 @@ def add_tools(mcp: FastMCP, db: Database) -> None:
     def refund(ctx: Context, order: int, amount: float | None = None) -> Any:
         """Refund an order. Leave amount out unless dollars are stated."""
         row = own_order(db, customer_of(ctx), order)
-        check_policy(row)
+        if refusal := why_not_refundable(row):
+            raise ValueError(refusal)
         left = row["total"] - row["refunded"]
         cents = left if amount is None else to_cents(amount)
         args = {"order": order, "amount": cents / 100}

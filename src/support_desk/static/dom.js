@@ -14,3 +14,10 @@ export function changed(name, value) {
   const text = JSON.stringify(value);
   return drawn.get(name) !== text && Boolean(drawn.set(name, text));
 }
+
+/** The second click of a double click is ignored, as something else may have moved under it. */
+export const onSingleClick = (act) => (click) => click.detail < 2 && act();
+
+export function setTitle(text) {
+  if (changed("title", text)) document.title = byId("title").textContent = text;
+}

@@ -1,87 +1,61 @@
-// The diagram and the trace, both drawn from the current turn's spans.
+// The diagram and the trace, both drawn from one turn's spans.
 import { byId, changed, element } from "./dom.js";
 
-const [WIDTH, ROW, BOX_WIDTH, BOX_HEIGHT] = [520, 58, 128, 40];
+/** The turn whose trace is shown. With `slowly`, the next turn's spans appear one at a time. */
+export const openTurn = { id: "", slowly: false };
+let shownSpans = 0;
 
-function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
+function open(id, slowly) {
+  openTurn.id = id;
+  shownSpans = slowly ? 0 : Infinity;
 }
 
-/** A box, and the line that leads to it. They light up together. */
-function node(service, [x, y], from, label) {
-  const box = { x: x - BOX_WIDTH / 2, y: y - BOX_HEIGHT / 2, width: BOX_WIDTH, height: BOX_HEIGHT };
-  const group = shape("g", { "data-service": service });
-  if (from) {
-    const [x1, y1] = from;
-    const beside = x1 !== x;
-    const [start, end] = beside
-      ? [[x1 + BOX_WIDTH / 2, y1], [box.x, y]]
-      : [[x, y1 + BOX_HEIGHT / 2], [x, box.y]];
-    const middle = { x: (start[0] + end[0]) / 2, y: y - 11 };
-    group.append(shape("path", { d: `M${start} L${end}` }));
-    if (label) group.append(shape("text", { ...middle, class: "protocol" }, label));
-  }
-  group.append(shape("rect", { ...box, rx: 8 }), shape("text", { x, y }, service));
-  return group;
+export function traceButton(item, turn) {
+  if (turn.unsent) return;
+  const onclick = () => (open(turn.id, false), byId("trace").scrollIntoView({ block: "nearest" }));
+  item.prepend(element("button", { className: "open-trace", onclick }, "Trace"));
 }
 
-export function drawDiagram(specialists) {
-  const [left, middle, right] = [BOX_WIDTH / 2 + 2, WIDTH / 2, WIDTH - BOX_WIDTH / 2 - 2];
-  const front = [left, ROW / 2];
-  const nodes = specialists.flatMap((name, row) => {
-    const y = ROW * (row + 0.5);
-    return [
-      node(`${name}-agent`, [middle, y], front, row ? "" : "A2A"),
-      node(`${name}-mcp`, [right, y], [middle, y], "MCP"),
-    ];
-  });
-  byId("diagram").setAttribute("viewBox", `0 0 ${WIDTH} ${ROW * Math.max(2, specialists.length)}`);
-  const staff = node("staff", [left, ROW * 1.5], front);
-  byId("diagram").replaceChildren(...nodes, staff, node("front-desk", front));
+function drawDiagram(team, lit) {
+  const box = (service) => element("span", { className: lit.includes(service) ? "box lit" : "box" }, service);
+  const hop = ([protocol, service]) => [element("span", { className: "hop" }, protocol), box(service)];
+  const rows = team.map((route) => element("div", { className: "route" }, ...route.flatMap(hop)));
+  byId("diagram").replaceChildren(element("div", {}, box("front-desk"), ...hop(["asks", "staff"])), ...rows);
 }
 
 function line(span, depth, cutOff) {
   const [kind, name] = span.name.split(" ");
-  const took = span.ended ? `${((span.ended - span.started) / 1e9).toFixed(1)} s` : "";
+  const failed = Boolean(span.output?.startsWith("Error"));
+  const took = span.ended ? ` ${((span.ended - span.started) / 1e9).toFixed(1)} s` : "";
   const title = { chat: "model", execute_tool: `${span.service}: ${name}` }[kind] ?? span.service;
-  const text = kind === "invoke_agent" && !span.output?.startsWith("Error") ? span.input : span.output;
-  const item = element("li", { className: kind, title: text ?? "" }, element("b", {}, title));
-  item.append(element("span", {}, text ?? (cutOff ? "cut off" : "…")), element("small", {}, took));
-  item.classList.toggle("failed", Boolean(text?.startsWith("Error")));
-  item.style.marginLeft = `${depth * 0.9}rem`;
+  const text = (kind === "invoke_agent" && !failed ? span.input : span.output) ?? (cutOff ? "cut off" : "…");
+  const parts = [element("b", {}, `${title} `), text, element("small", {}, took)];
+  const item = element("li", { className: failed ? "failed" : kind }, ...parts);
+  item.style.marginLeft = `${depth * 0.5}rem`;
   return item;
 }
 
-let shown = { turn: null, count: 0 };
-
-/**
- * A new turn's spans appear one at each refresh, as calls can be too quick for the eye.
- * Returns whether all are shown.
- */
-export function drawTrace(turn, all, justSent) {
-  if (shown.turn !== turn?.id) {
-    const isOld = !justSent && (turn?.done || turn?.waiting);
-    shown = { turn: turn?.id, count: isOld ? all.length : 0 };
+/** `spansOf` is the turn that the view's spans belong to. Returns whether all of them are shown. */
+export function drawTrace(view, spansOf) {
+  const current = view.turns.find((turn) => !turn.done) ?? view.turns.at(-1);
+  if (changed("current turn", current?.id ?? "")) {
+    open(current?.id ?? "", openTurn.slowly);
+    openTurn.slowly = false;
   }
-  const isNew = shown.count < all.length;
-  const spans = all.slice(0, (shown.count += Number(isNew)));
+  if (spansOf !== openTurn.id) return false;
+  const turn = view.turns.find((each) => each.id === openTurn.id);
+  const isNew = shownSpans < view.spans.length;
+  const spans = view.spans.slice(0, (shownSpans += Number(isNew)));
   const byIds = new Map(spans.map((span) => [span.id, span]));
   const path = (span) => (span ? [...path(byIds.get(span.parent)), span] : []);
   const working = turn && !turn.done && !turn.waiting;
   const active = isNew ? spans.at(-1) : working && spans.findLast((span) => !span.ended);
-  const lit = path(active).map((span) => span.service);
-  if (turn?.waiting && !isNew) lit.push("front-desk", "staff");
-  for (const group of byId("diagram").children) {
-    group.classList.toggle("lit", lit.includes(group.dataset.service));
-  }
+  const lit = turn?.waiting && !isNew ? ["front-desk", "staff"] : path(active).map((span) => span.service);
+  if (changed("diagram", [view.team, lit])) drawDiagram(view.team, lit);
   if (changed("trace", [spans, working])) {
-    byId("trace").replaceChildren(...spans.map((s) => line(s, path(s).length - 1, !working)));
+    byId("trace").replaceChildren(...spans.map((span) => line(span, path(span).length - 1, !working)));
     byId("trace").scrollTop = byId("trace").scrollHeight;
-    const models = new Set(spans.map((span) => span.model).filter(Boolean));
-    byId("model").textContent = models.size ? `Model: ${[...models].join(" and ")}` : "";
+    byId("model").textContent = [...new Set(spans.map((span) => span.model).filter(Boolean))].join(" and ");
   }
   return !isNew;
 }

@@ -15,6 +15,11 @@ from workshop.settings import PRACTICE, home, read_settings
 USUAL_PORT = 8790
 RESULTS_FORMAT = 1
 NO_MEASURE = "The practice model is not an LLM, so this score is no measure of one."
+NO_MODEL = (
+    "No LLM is running. The buttons play a real one's replies. Typed messages must be plain "
+    "commands, such as “Refund $5 on order 1001.”\nTo type anything, put WORKSHOP_MODEL=local in "
+    ".env, and run: uv run --extra local workshop desk"
+)
 
 app = typer.Typer()
 
@@ -29,19 +34,21 @@ def desk(context: typer.Context, port: PagePortOption = 0, as_json: JsonOption =
 
 async def _serve(port: int, as_json: bool) -> None:
     from support_desk.app import running
-    from support_desk.resources import SetupError
-    from support_desk.settings import Settings
+    from support_desk.settings import Settings, SetupError
     from workshop.app.serving import listen_on
+    from workshop.models.local.files import is_local
     from workshop.processes.ports import LOOPBACK
+    from workshop.system import desk_samples
     from workshop.system.desk import configured_model
-    from workshop.system.desk_samples import SHIPPED, recorded_or_practice, recording_path
 
-    model = configured_model()
+    model, notice = configured_model(), ""
     if read_settings().model == PRACTICE:
-        model = recorded_or_practice(recording_path() if recording_path().exists() else SHIPPED)
+        model, notice = desk_samples.recorded_or_practice(), NO_MODEL
     # The same port each time, so that a page which is open carries on after a restart.
     with listen_on(LOOPBACK, port, USUAL_PORT) as trial:
-        settings = Settings(data=home("desk"), port=trial.getsockname()[1])
+        settings = Settings(
+            data=home("desk"), port=trial.getsockname()[1], demo=True, demo_notice=notice
+        )
     try:
         async with running(model, settings) as started:
             urls = {"page": started.url, "orchestrator": f"{started.url}/front-desk"}
@@ -50,6 +57,8 @@ async def _serve(port: int, as_json: bool) -> None:
                 print_json(urls)
             elif sys.stdout.isatty():
                 await asyncio.to_thread(webbrowser.open, started.url)
+            if is_local(read_settings()):
+                await desk_samples.warm_up(model)
             await asyncio.Event().wait()
     except SetupError as error:
         raise WorkshopError(str(error)) from None
@@ -75,7 +84,7 @@ def evaluate(
     trials: Annotated[int, typer.Option(min=1, help="How often to run each.")] = 1,
     as_json: JsonOption = False,
 ) -> None:
-    """Score the configured model on the desk's scenarios, by the database's final state."""
+    """Score the configured model on the desk's scenarios, by what changed and what it told."""
     from support_desk.evaluation import summarize
 
     as_json = as_json or bool(context.parent and context.parent.params["as_json"])
@@ -107,8 +116,10 @@ async def _results(model: str, split: str, trials: int, as_json: bool) -> list[d
         with path.open("a", encoding="utf-8") as file:
             file.write(json.dumps({"format": RESULTS_FORMAT, "model": model, **result}) + "\n")
         line = f"{'✓' if result['passed'] else '✗'} {result['scenario']} ({result['seconds']} s)"
-        if not result["passed"]:
+        if result["changed"] != result["expected"]:
             line += f": expected {result['expected'] or 'no change'}"
             line += f", got {result['changed'] or 'no change'}"
+        elif result["missing"]:
+            line += f": the reply lacks {result['missing']}"
         say(line, as_json)
     return results

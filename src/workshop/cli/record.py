@@ -11,7 +11,10 @@ from workshop.settings import home, read_settings
 def record(
     which: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NN | CAPSTONE | demo]...", help="Record these even if not stale."),
+        typer.Argument(
+            metavar="[NAME]...",
+            help="Record these even if not stale: a module, lesson, capstone, demo or desk.",
+        ),
     ] = None,
 ) -> None:
     """For authors: make the stale recordings again, on the configured model."""
@@ -22,15 +25,14 @@ def record(
     from workshop.system import recordings
 
     out, settings = console(), read_settings()
-    named = [
-        name if name == recordings.DEMO else str(module_argument(name)) for name in which or []
-    ]
-    if unknown := set(named) - set(recordings.names()):
+    known = recordings.names()
+    named = [name if name in known else str(module_argument(name)) for name in which or []]
+    if unknown := set(named) - set(known):
         raise typer.BadParameter(f"{unknown.pop()} has no recording.")
     if not settings.model_is_live:
         raise WorkshopError("Only a real model is recorded. Set WORKSHOP_MODEL, such as to local.")
     shared_server.prepare(settings)
-    for name in named or filter(recordings.is_stale, recordings.names()):
+    for name in named or filter(recordings.is_stale, known):
         with out.status(f"Recording {name}"):
             recordings.record(name, settings.model)
         out.print(f"Recorded {name}. Read its run against the prose, in {home('recording')}")

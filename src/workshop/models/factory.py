@@ -14,7 +14,7 @@ from workshop.models.local import files, shared_server
 from workshop.models.local.client import client_options
 from workshop.models.model_call import Backend
 from workshop.models.providers import ModelConfig
-from workshop.models.recording import replay_responder, shipped_model, shipped_responder
+from workshop.models.recording import Recording, shipped_model
 from workshop.models.scripted_replies import SCRIPTED, ScriptedReplies, scripted_responder
 from workshop.models.transport import Responder, in_process_transport
 from workshop.settings import PRACTICE, RECORDED, REPLAY, Settings, read_settings
@@ -32,9 +32,9 @@ def chat_model(script: ScriptedReplies | None = None) -> BaseChatModel:
         return in_process_model(PRACTICE, practice.respond) if script is None else scripted(script)
     if settings.model.startswith(f"{REPLAY}:"):
         path = settings.path(settings.model.partition(":")[2].strip())
-        return in_process_model(REPLAY, replay_responder(path))
+        return in_process_model(REPLAY, Recording.of_user(path).closest)
     if settings.model == RECORDED:
-        return in_process_model(RECORDED, shipped_responder())
+        return in_process_model(RECORDED, Recording.of_course().closest)
     if shared_server.prepare(settings):
         config = ModelConfig(files.LOCAL, files.model_name(settings), None, None, "")
         model = guarded_subclass(ChatOpenAI, _backend(config, settings))
@@ -66,7 +66,7 @@ def recorded() -> BaseChatModel:
     """A real model's replies to the lessons' own requests, whatever the settings say."""
     if os.environ.get(RERECORD_VARIABLE):
         return chat_model()
-    return in_process_model(RECORDED, shipped_responder())
+    return in_process_model(RECORDED, Recording.of_course().closest)
 
 
 def scripted(script: ScriptedReplies, *, repeat: bool = False) -> BaseChatModel:

@@ -5,7 +5,8 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -16,13 +17,12 @@ from workshop.errors import WorkshopError, quoted
 from workshop.models.providers import ModelConfig
 from workshop.models.reply import Call, Reply
 from workshop.models.request import BadRequest, Json, content_of, texts_from
-from workshop.models.transport import Responder
 from workshop.notices import notice
+from workshop.paths import CAPSTONES, SOLUTIONS
 from workshop.settings import RECORDED, REPLAY
 
 FORMAT = 1
-SHIPPED = Path(__file__).with_name("recordings")
-"""The course's own recordings: one each for the demo, a core lesson and a capstone."""
+DEMO, DESK = "demo", "desk"
 
 MISSES_VARIABLE = "WORKSHOP_REPLAY_MISSES"
 """Asks for exact matches only, and names a file to create if a request has none."""
@@ -94,59 +94,82 @@ def record(
         notice(f"This reply could not be recorded: {error}. Check WORKSHOP_RECORD.")
 
 
-def replay_responder(path: Path) -> Responder:
-    return _responder(_read(path), path.name, lambda _: REPLAY)
-
-
-def shipped_responder() -> Responder:
-    entries = [entry for path in sorted(SHIPPED.glob("*.jsonl")) for entry in _read(path)]
-    return _responder(entries, "The course", _label)
+def shipped_files() -> dict[str, Path]:
+    """The course's own recordings by name. Each stands with the checks of its module or capstone."""
+    files = [*SOLUTIONS.glob("*/checks/*.jsonl"), *CAPSTONES.glob("*/solution/checks/*.jsonl")]
+    return {path.stem: path for path in sorted(files)}
 
 
 def shipped_model() -> str:
     """Which model the course's recordings are of."""
-    return _name(_read(SHIPPED / "demo.jsonl")[0])
+    return _model_name(_read(shipped_files()[DEMO])[0])
 
 
-def _name(entry: Json) -> str:
+def _model_name(entry: Json) -> str:
     return str(entry["model"]).partition(":")[2]
 
 
-def _label(entry: Json) -> str:
-    return f"{_name(entry)}, {RECORDED}"
+@dataclass(frozen=True)
+class Recording:
+    """Replies to play back. Its methods take a request, and give the model's label and its reply."""
 
+    entries: list[Json]
+    source: str
+    """What to call it in an error."""
+    label: str = ""
+    """Shown in place of the recorded model's name."""
 
-def _responder(entries: list[Json], source: str, label: Callable[[Json], str]) -> Responder:
-    def recorded_for(key: Json) -> list[Json]:
-        return [entry for entry in reversed(entries) if entry["request"] == key]
+    @classmethod
+    def of_user(cls, path: Path) -> "Recording":
+        return cls(_read(path), path.name, REPLAY)
 
-    def respond(request: Json) -> tuple[str, Reply]:
-        messages, tools = request["messages"], request.get("tools") or []
-        key = _request_key(messages, [tool["function"]["name"] for tool in tools])
-        found = recorded_for(key)
-        if not found and (form := (request.get("response_format") or {}).get("json_schema")):
-            # Some providers fill a schema through a tool call.
-            as_call = recorded_for({**key, "tools": [form["name"]]})
-            if as_call and as_call[0]["calls"]:
-                return label(as_call[0]), Reply(json.dumps(as_call[0]["calls"][0]["args"]))
-        digest, results = _digest(messages, tools), _new_results(messages)
-        if misses := os.environ.get(MISSES_VARIABLE):
-            found = [entry for entry in found if entry.get("digest") == digest]
-        if not found:
-            if misses:  # a lesson may catch the error, or it may arise in a specialist
-                Path(misses).touch()
-            asked = quoted((key["user"] or [""])[-1], 80)
+    @classmethod
+    def of_course(cls, *also: Path) -> "Recording":
+        paths = [*shipped_files().values(), *also]
+        return cls([entry for path in paths for entry in _read(path)], "The course")
+
+    def exact(self, request: Json) -> tuple[str, Reply] | None:
+        """The latest reply to just this request, word for word."""
+        digest = _digest(request["messages"], request.get("tools") or [])
+        return next((self._play(e) for e in self._like(request) if e.get("digest") == digest), None)
+
+    def closest(self, request: Json) -> tuple[str, Reply]:
+        """The reply to this request, even if a tool's description or result has changed since."""
+        if found := self.exact(request) or self._form_from_call(request):
+            return found
+        misses, similar = os.environ.get(MISSES_VARIABLE), self._like(request)
+        if misses:  # a file, since a lesson may catch the error, or it may arise in a specialist
+            Path(misses).touch()
+        if misses or not similar:
+            asked = quoted((texts_from(request["messages"], "user") or [""])[-1], 80)
             raise BadRequest(
-                f"{source} has no recording of {asked} with this prompt and these tools. "
+                f"{self.source} has no recording of {asked} with this prompt and these tools. "
                 "Ask just what was recorded, or set WORKSHOP_MODEL=practice."
             )
-        # The closest match counts, and of equally close ones the latest.
-        entry = max(found, key=lambda e: (e.get("digest") == digest, e["results"] == results))
+        results = _new_results(request["messages"])
+        entry = max(similar, key=lambda entry: entry["results"] == results)
         if results != entry["results"]:
-            notice("A tool's result differs from the recording, so this reply may not match it.")
-        return label(entry), Reply(entry["text"], tuple(Call(**call) for call in entry["calls"]))
+            warning = "A tool's result differs from the recording, so this reply may not match it."
+            notice(warning, for_callers=warning)
+        return self._play(entry)
 
-    return respond
+    def _like(self, request: Json, tools: list[str] | None = None) -> list[Json]:
+        """The entries with this request's key, latest first."""
+        tools = tools or [tool["function"]["name"] for tool in request.get("tools") or []]
+        key = _request_key(request["messages"], tools)
+        return [entry for entry in reversed(self.entries) if entry["request"] == key]
+
+    def _form_from_call(self, request: Json) -> tuple[str, Reply] | None:
+        """Some providers fill a schema through a tool call, so it was recorded as one."""
+        if form := (request.get("response_format") or {}).get("json_schema"):
+            for entry in self._like(request, [form["name"]]):
+                if entry["calls"]:
+                    return self._play(entry)[0], Reply(json.dumps(entry["calls"][0]["args"]))
+        return None
+
+    def _play(self, entry: Json) -> tuple[str, Reply]:
+        reply = Reply(entry["text"], tuple(Call(**call) for call in entry["calls"]))
+        return self.label or f"{_model_name(entry)}, {RECORDED}", reply
 
 
 def _read(path: Path) -> list[Json]:

@@ -70,7 +70,10 @@ def _write_sources(source: Path, track: Track) -> None:
     _vendor(source / "vendor")
     pages = {"index.md": (ROOT / "README.md").read_text(encoding="utf-8")}
     pages |= {page.name: page.read_text(encoding="utf-8") for page in DOCS.glob("*.md")}
+    pages["CHANGELOG.md"] = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
     files = {name: _relinked(text) for name, text in pages.items()}
+    figures = (ROOT / "benchmarks/README.md").read_text(encoding="utf-8")
+    files["benchmarks/README.md"] = figures.replace("](../docs/", "](../")
     for path in lessons():
         files[_page(path)] = lesson_page(path).replace(".py)", ".py.md)")
     for path in SOLUTIONS.glob("*/**/*.py"):
@@ -107,7 +110,7 @@ def _vendor(folder: Path) -> None:
 def _relinked(text: str) -> str:
     """Links that work in the repository, as links that work in the site."""
     text = re.sub(r"\]\((?:\.\./)?solutions/", "](lessons/", text)
-    text = text.replace("](../capstones/", "](capstones/")
+    text = re.sub(r"\]\(\.\./(capstones/|benchmarks/|CHANGELOG)", r"](\1", text)
     return text.replace("](docs/", "](").replace(".ipynb)", ".md)")
 
 

@@ -15,21 +15,36 @@ from workshop.errors import WorkshopError
 from workshop.exercises.catalogue import lessons
 from workshop.exercises.isolation import isolated_settings
 from workshop.models.factory import RERECORD_VARIABLE
-from workshop.models.recording import MISSES_VARIABLE, SHIPPED
+from workshop.models.recording import DEMO, DESK, MISSES_VARIABLE
+from workshop.paths import CAPSTONES, SOLUTIONS, capstone_names
 from workshop.settings import RECORDED, home
 
-DEMO = "demo"
-CAPSTONES = ("knowledge_assistant", "local_analyst", "company_scout")
-"""Those that have a `samples` module, which asks the questions to record."""
+_PROGRAMS = {
+    DEMO: ["-c", "from workshop.cli.main import main; main()", "demo"],
+    DESK: ["-m", "workshop.system.desk_samples"],
+}
 
 
 def names() -> list[str]:
-    """The demo, each module for its core lesson, and the installed `CAPSTONES`."""
-    return [DEMO, *_core_lessons(), *filter(find_spec, CAPSTONES)]
+    """The demo, the desk's samples, the lessons that have a recording, and installed capstones."""
+    return [*_PROGRAMS, *_lessons(), *filter(find_spec, capstone_names())]
 
 
-def _core_lessons() -> dict[str, Path]:
-    return {path.parent.name: path for path in lessons() if path.name.startswith("core_")}
+def _lessons() -> dict[str, Path]:
+    """A core lesson's recording has its module's name. Any other that plays one has its own."""
+    return {
+        path.parent.name if path.name.startswith("core_") else path.stem: path
+        for path in lessons()
+        if path.is_relative_to(SOLUTIONS) and "recorded()" in path.read_text(encoding="utf-8")
+    }
+
+
+def _file(name: str) -> Path:
+    if name in capstone_names():
+        folder = CAPSTONES / name / "solution"
+    else:
+        folder = SOLUTIONS / "07_orchestrator" if name in _PROGRAMS else _lessons()[name].parent
+    return folder / "checks" / f"{name}.jsonl"
 
 
 def is_stale(name: str) -> bool:
@@ -47,7 +62,7 @@ def record(name: str, model: str) -> None:
     settings = {"WORKSHOP_MODEL": model, RERECORD_VARIABLE: model, "WORKSHOP_RECORD": str(draft)}
     if problems := _run(name, settings):
         raise WorkshopError(f"{name} does not run on {model}:\n{problems[0]}")
-    shipped = SHIPPED / draft.name
+    shipped = _file(name)
     old = shipped.read_bytes() if shipped.exists() else b""
     shipped.write_bytes(draft.read_bytes().lstrip() + b"\n")
     if is_stale(name):
@@ -62,15 +77,15 @@ def record(name: str, model: str) -> None:
 
 def _run(name: str, settings: dict[str, str]) -> list[str]:
     """Returns what went wrong, and leaves the output in the home for the author to read."""
-    if name == DEMO or name in CAPSTONES:
-        demo = ["-c", "from workshop.cli.main import main; main()", "demo"]
-        command = [sys.executable, *(demo if name == DEMO else ["-m", f"{name}.samples"])]
+    if name not in _lessons():
+        # A capstone's `samples` module asks the questions to record.
+        command = [sys.executable, *_PROGRAMS.get(name, ["-m", f"{name}.samples"])]
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             env = {**os.environ, **isolated_settings(scratch), **settings}
             done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8")
         (home("recording") / f"{name}.txt").write_text(done.stdout, encoding="utf-8")
         return [done.stderr] if done.returncode else []
-    lesson = _core_lessons()[name]
+    lesson = _lessons()[name]
     notebook = execute(solution_notebook(lesson), lesson.parent, settings, cell_seconds=3600)
     nbformat.write(notebook, home("recording") / f"{name}.ipynb")
     return errors_in(notebook)
