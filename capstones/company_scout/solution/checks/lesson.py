@@ -31,7 +31,9 @@ def is_quoted(attempt: Callable[..., Any]) -> None:
     ]:
         got = attempt(value, quote, PAGE)
         require_type(got, bool, "True or False")
-        require_equal(got, expected, f"{why} For {value} and {quote!r}:")
+        require_equal(
+            got, expected, f"{why} For {value} and {quote!r}:", kind="Judges a quote wrongly"
+        )
 
 
 def _with_revenue(history: dict[int, int]) -> Company:
@@ -58,16 +60,35 @@ def revenue_leaps(attempt: Callable[..., Any]) -> None:
         try:
             flags = attempt(_with_revenue(history))
         except KeyError as error:
-            raise Wrong(f"{history} has no year {error}. Test for it with `in` first.") from None
+            raise Wrong(
+                f"{history} has no year {error}. Test for it with `in` first.",
+                kind="Assumes that the year before is there",
+            ) from None
         require_type(flags, list, "a list of flags")
-        require(all(isinstance(flag, Flag) for flag in flags), "Each item should be a Flag.")
-        require_equal(len(flags), len(years), f"{why} The number of flags for {history}:")
+        require(
+            all(isinstance(flag, Flag) for flag in flags),
+            "Each item should be a Flag.",
+            kind="Returns the wrong type",
+        )
+        require_equal(
+            len(flags),
+            len(years),
+            f"{why} The number of flags for {history}:",
+            kind="Flags the wrong years",
+        )
         for year in years:
             require(
-                any(str(year) in flag.reason for flag in flags), f"A reason should name {year}."
+                any(str(year) in flag.reason for flag in flags),
+                f"A reason should name {year}.",
+                kind="Does not name the year",
             )
         for flag in flags:
-            require_equal(flag.field, "revenue", "The field says which figure to hold back.")
+            require_equal(
+                flag.field,
+                "revenue",
+                "The field says which figure to hold back.",
+                kind="Flags the wrong field",
+            )
 
 
 @checks(
@@ -89,11 +110,33 @@ def filing_facts(attempt: Callable[..., Any]) -> None:
             facts = attempt({"link": link, "filed": filed, "financial_year": 2023, **figures})
         except (TypeError, ValidationError) as error:
             if None in figures.values() and "None" in str(error):
-                raise Wrong(f"{why} Test each figure before you use it. Tried {figures}.") from None
+                raise Wrong(
+                    f"{why} Test each figure before you use it. Tried {figures}.",
+                    kind="Does not handle a missing figure",
+                ) from None
             raise
         require_type(facts, list, "a list of facts")
-        require(all(isinstance(fact, Fact) for fact in facts), "Each item should be a Fact.")
-        require_equal(sorted((f.field, f.value) for f in facts), expected, f"{why} For {figures}:")
+        require(
+            all(isinstance(fact, Fact) for fact in facts),
+            "Each item should be a Fact.",
+            kind="Returns the wrong type",
+        )
+        require_equal(
+            sorted((f.field, f.value) for f in facts),
+            expected,
+            f"{why} For {figures}:",
+            kind="Gives the wrong figures",
+        )
         for fact in facts:
-            require_equal(fact.year, 2023, "A figure is about the financial year.")
-            require_equal((fact.url, fact.date), (link, filed), "Keep the filing's link and date.")
+            require_equal(
+                fact.year,
+                2023,
+                "A figure is about the financial year.",
+                kind="Gives the wrong year",
+            )
+            require_equal(
+                (fact.url, fact.date),
+                (link, filed),
+                "Keep the filing's link and date.",
+                kind="Loses the source",
+            )
