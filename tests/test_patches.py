@@ -133,3 +133,13 @@ async def test_an_mcp_session_sends_nothing_when_a_request_is_cancelled():
         asking.cancel()
         await asyncio.wait([asking])
         assert sent.statistics().current_buffer_used == 0
+
+
+def test_neither_a_model_nor_an_mcp_session_has_a_hook_for_its_raw_messages():
+    from mcp import ClientSession
+
+    assert "event_hooks" not in ChatOpenAI.model_fields
+    session = ClientSession("reads", "writes")
+    assert not [name for name in dir(session) if "stream" in name and name[0] != "_"]
+    patches.wrap_mcp_streams(session, str.upper)
+    assert (session._read_stream, session._write_stream) == ("READS", "WRITES")

@@ -5,7 +5,7 @@ makes a patch wrong or needless.
 """
 
 from collections.abc import Awaitable, Callable
-from functools import cache, partialmethod
+from functools import cache, partialmethod, wraps
 from typing import Any, TextIO
 
 
@@ -152,3 +152,34 @@ def gemini_for_unsigned_calls(base: Any) -> type:
 def next_request_id(session: Any) -> int:
     """An MCP session does not tell its server of a cancelled request, or reveal a request's id."""
     return int(session._request_id)
+
+
+@cache
+def watch_http_requests(watch: Callable[[Any], None]) -> None:
+    """Each provider's SDK keeps its HTTP client private, so no event hook can be added to it.
+
+    `watch` is given every request that httpx or httpx2 is about to send from this process.
+    """
+    import httpx
+    import httpx2
+
+    def watched(send: Any) -> Any:
+        @wraps(send)
+        def send_watched(client: Any, request: Any, **options: Any) -> Any:
+            watch(request)
+            return send(client, request, **options)
+
+        return send_watched
+
+    clients: list[Any] = [httpx.Client, httpx.AsyncClient, httpx2.Client, httpx2.AsyncClient]
+    for client in clients:
+        client.send = watched(client.send)
+
+
+def wrap_mcp_streams(session: Any, wrap: Callable[[Any], Any]) -> None:
+    """An MCP session has no hook for its raw messages, and the adapters keep its streams private.
+
+    Call this as soon as the session is entered, before its task that reads has had a turn.
+    """
+    session._read_stream = wrap(session._read_stream)
+    session._write_stream = wrap(session._write_stream)
