@@ -102,7 +102,12 @@ def request_form(attempt: Callable[..., Any]) -> None:
         require(is_model, "It should return a Pydantic class, and not an instance of one.")
         # A model server sees only the JSON schema, so a rule in a validator would not hold there.
         fits = Draft202012Validator(form.model_json_schema()).is_valid
-        sound = [{}, {"order": None, "dollars": None}, {"dollars": 0.5}, {"intent": "other"}]
+        sound: list[dict] = [
+            {},
+            {"order": None, "dollars": None},
+            {"dollars": 0.5},
+            {"intent": "other"},
+        ]
         for fields in [*sound, *({"order": order} for order in orders), {"intent": "question"}]:
             require(
                 fits(reading := {"intent": "refund", **fields}),
@@ -110,7 +115,9 @@ def request_form(attempt: Callable[..., Any]) -> None:
                 "It would have to make something up.",
                 kind="Forces the model to invent",
             )
-        wrong = [{"order": order} for order in (31, 40, 58, 12345) if order not in orders]
+        wrong: list[dict] = [
+            {"order": order} for order in (31, 40, 58, 12345) if order not in orders
+        ]
         for fields in [*wrong, {"dollars": 0}, {"dollars": -5}, {"intent": "cancel"}]:
             require(
                 not fits(reading := {"intent": "refund", **fields}),
