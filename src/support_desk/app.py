@@ -121,7 +121,8 @@ async def _toolsets(
                 connection = outside_servers.Connection(name, entry, file.parent)
                 stack.push_async_callback(connection.close)
                 tools = await outside_servers.load_tools(desk, member, connection)
-                summary = "; ".join(tool.description.strip().partition("\n")[0] for tool in tools)
+                # Names only: the descriptions are a stranger's words, and the form reads this.
+                summary = ", ".join(tool.name for tool in tools)
                 toolsets.append(Toolset(name, summary, tools, [("MCP", name)]))
     names = Counter(tool.name for toolset in toolsets for tool in toolset.tools)
     names.update(toolset.name for toolset in toolsets)

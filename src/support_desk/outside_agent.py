@@ -2,9 +2,10 @@
 
 import asyncio
 import json
+from urllib.parse import urlsplit
 
 import httpx
-from a2a.client import ClientConfig, create_client
+from a2a.client import A2ACardResolver, ClientConfig, create_client
 from a2a.helpers import get_data_parts, get_text_parts, get_url_parts, new_text_message
 from a2a.types import GetTaskRequest, Message, Part, Role, SendMessageRequest, Task, TaskState
 from langchain_core.tools import BaseTool, tool
@@ -50,7 +51,12 @@ async def _exchange(agent: OutsideAgent, message: Message) -> Task | Message:
     """Send the message, and wait until its task pauses or ends."""
     # Not `desk.http`, which would send one of our tokens.
     async with httpx.AsyncClient(headers=agent.headers, timeout=TIMEOUT_SECONDS) as http:
-        client = await create_client(agent.url, ClientConfig(streaming=False, httpx_client=http))
+        card = await A2ACardResolver(http, agent.url).get_agent_card()
+        # Only the path is the card's to choose, or an edited card could send the key anywhere.
+        scheme, host, *_ = urlsplit(agent.url)
+        for interface in card.supported_interfaces:
+            interface.url = urlsplit(interface.url)._replace(scheme=scheme, netloc=host).geturl()
+        client = await create_client(card, ClientConfig(streaming=False, httpx_client=http))
         *_, last = [
             event async for event in client.send_message(SendMessageRequest(message=message))
         ]

@@ -1,6 +1,6 @@
 import json
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from contextvars import Context
 from typing import Any
 from unittest.mock import patch
@@ -18,7 +18,8 @@ from workshop.exercises import Wrong, checks, require, require_equal, require_ty
 
 @checks(
     nudge="Start from obvious_relay. Which of its calls must not happen again on a resume?",
-    approach="Write send_once = task(send), and use it for both the first message and the replies.",
+    approach="task(send) gives a function that you await like send, and that returns its saved result "
+    "when the tool runs again. Use it for both the first message and the replies.",
 )
 async def relay(attempt: Callable[..., Any]) -> None:
     for questions in (0, 1, 2):
@@ -29,9 +30,15 @@ async def _relay_with(attempt: Callable[..., Any], questions: int) -> None:
     sent: list[tuple[str, str | None]] = []
 
     async def send(text: str, task_id: str | None) -> dict[str, Any]:
-        require(task_id or not sent, "On resume, a second remote task was opened.")
         require(
-            (text, task_id) not in sent, "On the second resume, the first decision was sent again."
+            task_id or not sent,
+            "On resume, a second remote task was opened.",
+            kind="Sends again on resume",
+        )
+        require(
+            (text, task_id) not in sent,
+            "On the second resume, the first decision was sent again.",
+            kind="Sends again on resume",
         )
         sent.append((text, task_id))
         request = {"id": f"r{len(sent)}"} if len(sent) <= questions else None
@@ -47,7 +54,9 @@ async def _relay_with(attempt: Callable[..., Any], questions: int) -> None:
     for decision in decisions:
         paused = isinstance(result, dict) and "__interrupt__" in result
         require(
-            paused, f"The specialist asked {questions} time(s), and staff were asked less often."
+            paused,
+            f"The specialist asked {questions} time(s), and staff were asked less often.",
+            kind="Does not ask staff",
         )
         result = await desk.ainvoke(Command(resume=decision), config)
     require_equal(result, "All done.", "It should return the last reply's text.")
@@ -76,7 +85,7 @@ def state_changes(attempt: Callable[..., Any]) -> None:
 
 
 @checks(
-    nudge="sum(passes) counts the True values. Work out each scenario's figure first.",
+    nudge="comb(n, k) counts the ways to draw k of n trials. How many of those hold only passes?",
     approach="For each list, comb(sum(passes), k) / comb(len(passes), k). Return their mean.",
 )
 def pass_hat_k(attempt: Callable[..., Any]) -> None:
@@ -84,6 +93,7 @@ def pass_hat_k(attempt: Callable[..., Any]) -> None:
         ([[True, False]], 1, 1 / 2),
         ([[True, True, False]], 2, 1 / 3),
         ([[True, True], [False, False]], 2, 1 / 2),
+        ([[True, True], [True, True, False, False]], 2, 7 / 12),
         ([[True, True, True], [True, True, False], [False, False, True]], 3, 1 / 3),
     ]:
         require_type(got := attempt(trials, k), int | float, "a number from 0 to 1")
@@ -161,6 +171,7 @@ async def rejected_refund_test(attempt: Callable[..., Any]) -> None:
     require(
         rejections,
         "Staff rejected nothing in your test. Make the model ask for a refund that can be paid.",
+        kind="Tests no rejection",
     )
     signed = approval.signed
     with (
@@ -171,25 +182,32 @@ async def rejected_refund_test(attempt: Callable[..., Any]) -> None:
             await attempt(start)
         except AssertionError:
             return
-    raise Wrong("Your test passes on the desk that pays anyway. Assert on the database.")
+    raise Wrong(
+        "Your test passes on the desk that pays anyway. Assert on the database.",
+        kind="Misses the bug",
+    )
 
 
 @checks(
-    nudge="inject returns None. It changes the dictionary that you give it, so give it a copy.",
+    nudge="propagate.inject changes the dictionary that you give it, and returns None.",
     approach="Copy with dict(headers), call propagate.inject on the copy, and return the copy.",
 )
 def with_trace(attempt: Callable[..., Any]) -> None:
     given = {"Authorization": "Bearer abc"}
     with TracerProvider().get_tracer("check").start_as_current_span("caller") as span:
         require_type(got := attempt(given), dict, "a dictionary of headers")
-    require(len(given) == 1, "It changed the given dictionary, which other requests may share.")
+    require(
+        len(given) == 1,
+        "It changed the given dictionary, which other requests may share.",
+        kind="Changes the headers that it was given",
+    )
     require_equal(got.get("Authorization"), "Bearer abc", "The other headers must be kept.")
     span_id = f"{span.get_span_context().span_id:016x}"
     require(span_id in got.get("traceparent", ""), "No traceparent names the current span.")
 
 
 @checks(
-    nudge="Start from handle_untraced. Only the line that starts the span changes.",
+    nudge="Start from handle_untraced. propagate.extract turns headers into a context.",
     approach="Give start_as_current_span context=propagate.extract(headers), and return work() "
     "inside the block.",
 )
@@ -201,7 +219,8 @@ def handle_traced(attempt: Callable[..., Any]) -> None:
         return "the result"
 
     headers = {"traceparent": f"00-{7:032x}-{9:016x}-01"}
-    got = Context().run(attempt, TracerProvider().get_tracer("check"), headers, work)
+    context, tracer = Context(), TracerProvider().get_tracer("check")
+    got = context.run(attempt, tracer, headers, work)
     require_equal(got, "the result", "It should return what work() returns.")
     names = [getattr(span, "name", None) for span in seen]
     require_equal(
@@ -209,4 +228,19 @@ def handle_traced(attempt: Callable[..., Any]) -> None:
     )
     parent = seen[0].parent
     linked = parent and (parent.trace_id, parent.span_id) == (7, 9)
-    require(linked, "The span began a new trace. Its parent should come from the headers.")
+    message = "The span began a new trace. Its parent should come from the headers."
+    require(linked, message, kind="Starts a new trace")
+    context.run(attempt, tracer, {}, work)
+    message = "The next request had no traceparent, and joined the trace of the one before it."
+    require(seen[1].parent is None, message, kind="Mixes two requests' traces")
+
+    def fail() -> None:
+        work()
+        raise ValueError("The work failed.")
+
+    with suppress(ValueError):
+        context.run(attempt, tracer, headers, fail)
+        raise Wrong("work() raised an error, and its caller never heard.", kind="Hides an error")
+    failed = seen[2].end_time and not seen[2].status.is_ok
+    message = "work() raised an error. Its span should have ended, and be marked as failed."
+    require(failed, message, kind="Hides an error")

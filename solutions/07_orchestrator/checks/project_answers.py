@@ -32,6 +32,8 @@ WRONG = {
     "handle_traced": [
         (", context=propagate.extract(headers)", "", "a new trace"),
         ("        return work()", "        pass\n    return work()", "inside the span"),
+        ("propagate.extract(headers)):", "propagate.extract(headers), set_status_on_exception=False):", "marked as failed"),
+        ("    with tracer", "    from opentelemetry.context import attach\n    headers and attach(propagate.extract(headers))\n    with tracer.start_as_current_span('specialist'):\n        return work()\n    with tracer", "joined the trace"),
     ],
 }  # fmt: skip
 

@@ -27,6 +27,8 @@ INTENTS = {
 EXAMPLES = """Orders: mirror, horn, seat cover
 Message: The hooter is useless, I want my money back
 {"requests":[{"intent":"refund","order":"horn"}]}
+Message: Refund order 7408.
+{"requests":[{"intent":"refund","order":"7408"}]}
 Message: Would I be able to get a refund on 73, or is it too late?
 {"requests":[{"intent":"question","order":"73"}]}
 Message: Cover is torn. Could you knock twelve dollars off?
@@ -47,6 +49,10 @@ Message: I'd like to return the horn. Sorry, not the horn, I mean the mirror.
 {"requests":[{"intent":"refund","order":"mirror"}]}
 Message: No complaints about the horn. Please remember that I am left-handed
 {"requests":[{"intent":"remember","fact":"I am left-handed"}]}
+Message: Can you jot down that my gate is blue?
+{"requests":[{"intent":"remember","fact":"My gate is blue"}]}
+Message: Have you got anything on file about me?
+{"requests":[{"intent":"recall"}]}
 Message: Hello there. Do you sell cheese?
 {"requests":[{"intent":"other"}]}
 Earlier in this chat:
