@@ -3,7 +3,7 @@
 from mcp.server.fastmcp import FastMCP
 
 from support_desk.database import Database
-from support_desk.shop.team import Specialist
+from support_desk.members import Specialist
 
 WARRANTY_DAYS = 60
 
