@@ -4,13 +4,12 @@ model_list:
     litellm_params:
       model: os.environ/PROVIDER_MODEL
       api_key: os.environ/PROVIDER_KEY
-      # In US dollars, for the whole class. The count starts again when the gateway does.
-      max_budget: 20
-      budget_duration: 1d
 
 general_settings:
   master_key: os.environ/GATEWAY_ADMIN_KEY
   custom_auth: hooks.authenticate
 
 litellm_settings:
-  callbacks: hooks.budget_message
+  callbacks: hooks.budget
+  # Otherwise a request could ask not to be counted.
+  global_disable_no_log_param: true

@@ -18,11 +18,18 @@ from jupyterhub import orm
 from jupyterhub.utils import new_token
 from tornado.web import HTTPError
 
+sys.path.insert(0, str(Path(__file__).parent))
+from accounts import account_name, has_account, keep_learners_apart
+
 c = get_config()  # noqa: F821 (JupyterHub supplies it)
 PROGRAMS = Path(sys.executable).parent
 CLASS_PASSWORD = os.environ.get("CLASS_PASSWORD", "")
 if len(CLASS_PASSWORD) < 8:
     sys.exit("Set CLASS_PASSWORD to eight or more characters.")
+try:
+    keep_learners_apart()
+except (OSError, subprocess.CalledProcessError):
+    sys.exit("The hub needs nft, to keep learners apart. Install nftables, and run it as root.")
 MAX_PASSWORD_BYTES = 72  # bcrypt's limit
 PASSWORD_RULE = "Choose a password of 8 to 72 characters that is not the class's."
 
@@ -34,13 +41,12 @@ class ClassAuthenticator(FirstUseAuthenticator):
     """
 
     def normalize_username(self, username):
-        """The prefix keeps learners away from root and the machine's other accounts."""
-        return "learner-" + username.lower().removeprefix("learner-")
+        return account_name(username)
 
     async def authenticate(self, handler, data):
         name, password = self.normalize_username(data["username"]), data["password"]
         if not self.validate_username(name):
-            raise HTTPError(403, "A name is up to 24 of a-z, 0-9 and -, and starts with a letter.")
+            raise HTTPError(403, "A name needs a letter or a digit.")
         if self.stored(name):
             fits = len(password.encode()) <= MAX_PASSWORD_BYTES
             return await super().authenticate(handler, data) if fits else None
@@ -89,13 +95,6 @@ class ClassAuthenticator(FirstUseAuthenticator):
             return passwords.get(key)
 
 
-def has_account(name):
-    try:
-        return bool(pwd.getpwnam(name))
-    except KeyError:
-        return False
-
-
 def prepare_account(name):
     if not has_account(name):
         subprocess.run(["useradd", "--create-home", "--shell", "/bin/bash", name], check=True)
@@ -110,12 +109,13 @@ def prepare_account(name):
 
 async def before_spawn(spawner):
     await asyncio.to_thread(prepare_account, spawner.user.name)
+    keep_learners_apart()  # not in a thread, where an older list of accounts could be loaded last
 
 
 c.JupyterHub.bind_url = os.environ.get("HUB_URL", "http://127.0.0.1:8000")
 c.JupyterHub.authenticator_class = ClassAuthenticator
 c.Authenticator.allow_all = True
-c.Authenticator.username_pattern = r"^learner-[a-z][a-z0-9-]{0,23}$"
+c.Authenticator.username_pattern = r"^learner-.+$"
 c.Authenticator.auth_refresh_strict = True  # refresh_user applies to tokens, not only to cookies
 # JupyterHub's sign-in form has an optional third field, meant for one-time codes.
 c.Authenticator.request_otp = True

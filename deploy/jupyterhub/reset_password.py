@@ -1,17 +1,15 @@
 """Let one learner choose a new password. As root, in the hub's folder: reset_password.py NAME"""
 
 import dbm
-import pwd
 import secrets
 import sys
 
+from accounts import account_name, has_account
+
 if len(sys.argv) != 2:
     sys.exit(__doc__)
-name = "learner-" + sys.argv[1].lower().removeprefix("learner-")
-try:
-    pwd.getpwnam(name)
-except KeyError:
-    sys.exit(f"There is no account called {name}.")
+if not has_account(name := account_name(sys.argv[1])):
+    sys.exit(f"There is no account for {sys.argv[1]}.")
 if not dbm.whichdb("passwords.dbm"):
     sys.exit("There are no passwords here. Run this in the folder where the hub runs.")
 

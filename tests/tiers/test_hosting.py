@@ -2,12 +2,16 @@
 
 import json
 import os
+import pwd
+import runpy
 import secrets
 import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -16,6 +20,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from support.browser import offline_page
 from support.classroom import http
+from support.network import private_network
 from support.processes import eventually, free_port, is_up, one_json_line, running, workshop
 from support.provider import KEY, provider
 
@@ -28,6 +33,7 @@ from workshop.paths import SOLUTIONS
 pytestmark = pytest.mark.hosting
 
 ROOT = SOLUTIONS.parent
+ACCOUNTS = ROOT / "deploy/jupyterhub/accounts.py"
 GUIDE = (ROOT / "docs/hosting.md").read_text("utf-8")
 
 
@@ -88,18 +94,32 @@ def test_binders_script(tmp_path):
 
 def test_a_gateway_hides_the_key_and_its_budget_runs_out(course, tmp_path):
     programs = environment(tmp_path / "gateway", as_in_the_guide("litellm[proxy]==1.108.22"))
-    config = shutil.copytree(ROOT / "deploy/gateway", tmp_path / "config") / "litellm.yaml"
-    priced = "max_budget: 20\n      input_cost_per_token: 0.002\n      output_cost_per_token: 0.002"
-    config.write_text(config.read_text().replace("max_budget: 20", priced))
+    folder = shutil.copytree(ROOT / "deploy/gateway", tmp_path / "config")
     url = f"http://127.0.0.1:{(port := free_port())}"
     settings = f"WORKSHOP_MODEL=openai:class\nWORKSHOP_BASE_URL={url}/v1\nWORKSHOP_API_KEY="
+    command = [programs / "dotenv", "run", programs / "litellm", "--config", "litellm.yaml"]
+    command += ["--host", "127.0.0.1", "--port", str(port)]
+    variables = f"PROVIDER_MODEL=openai/unpriced\nPROVIDER_KEY={KEY}\nCLASS_KEY=sk-class\n"
+    variables += f"GATEWAY_ADMIN_KEY=sk-{secrets.token_hex(16)}\n"
     with provider() as upstream:
-        env = {**os.environ, "PROVIDER_MODEL": "openai/gpt-4o-mini", "PROVIDER_KEY": KEY}
-        env |= {"CLASS_KEY": "sk-class", "GATEWAY_ADMIN_KEY": f"sk-{secrets.token_hex(16)}"}
-        env |= {"OPENAI_BASE_URL": upstream.url, "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
-        command = [programs / "litellm", "--config", config, "--host", "127.0.0.1", "--port", port]
-        with running(command, env=env, cwd=config.parent):
-            assert eventually(lambda: is_up(f"{url}/health/liveliness"), 300)
+        env = {
+            **os.environ,
+            "OPENAI_BASE_URL": upstream.url,
+            "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+        }
+
+        @contextmanager
+        def gateway(more):
+            (folder / ".env").write_text(f"{variables}PROVIDER_PRICES=2000,2000\n{more}")
+            with running(command, env=env, cwd=folder):
+                assert eventually(lambda: is_up(f"{url}/health/liveliness"), 300)
+                yield
+
+        (folder / ".env").write_text(variables)
+        unpriced = subprocess.run(command, env=env, cwd=folder, capture_output=True, timeout=300)
+        assert unpriced.returncode and b"Set PROVIDER_PRICES" in unpriced.stderr
+
+        with gateway(""):
             (course / ".env").write_text(f"{settings}sk-a-guess")
             with pytest.raises(WorkshopError, match="refused the key"):
                 chat_model().invoke("Hello")
@@ -110,10 +130,60 @@ def test_a_gateway_hides_the_key_and_its_budget_runs_out(course, tmp_path):
             assert one_json_line(workshop("demo", "--json"))["answer"].endswith("and 60")
             with pytest.raises(WorkshopError, match="has no credit left"):
                 for _ in range(50):
-                    chat_model().invoke("word " * 1000)
-            assert {request.headers["authorization"] for request in upstream.seen} == {
-                f"Bearer {KEY}"
-            }
+                    list(chat_model().stream("word " * 1000, extra_body={"no-log": True}))
+        with gateway(""), pytest.raises(WorkshopError, match="has no credit left"):
+            chat_model().invoke("Hello")
+        with gateway("CLASS_BUDGET=100"):
+            assert chat_model().invoke("Hello").text
+        assert {request.headers["authorization"] for request in upstream.seen} == {f"Bearer {KEY}"}
+
+
+def test_any_name_gets_an_account_of_its_own():
+    account_name = runpy.run_path(ACCOUNTS)["account_name"]
+    typed = [
+        "ada",
+        "ada.byron",
+        "20260417",
+        "zoë",
+        "zoé",
+        "Ada Byron",
+        "李",
+        "a@b.example",
+        "x" * 99,
+    ]
+    names = list(map(account_name, typed))
+    assert names[:3] == ["learner-ada", "learner-ada.byron", "learner-20260417"]
+    assert len(set(names)) == len(typed) and list(map(account_name, names)) == names
+    assert all(name.isascii() and len(name) <= 32 for name in names)
+    assert (account_name(" ZOE\u0308"), account_name("\u200b")) == (names[3], "")
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "::1"])
+def test_a_learner_reaches_their_own_servers_and_the_hub_but_no_other_learners(host, monkeypatch):
+    if os.geteuid():
+        pytest.skip("A firewall needs root.")
+    ids = {"learner-ada": 61001, "learner-bob": 61002, "teacher": 61003, "root": 0}
+    accounts = [SimpleNamespace(pw_name=name, pw_uid=id) for name, id in ids.items()]
+    monkeypatch.setattr("pwd.getpwall", lambda: accounts)
+    python = ["/usr/bin/python3", "-I", "-c"]
+    serve = f"""import socket, time
+server = socket.create_server(({host!r}, 0), family=socket.getaddrinfo({host!r}, 0)[0][0])
+print(server.getsockname()[1], flush=True), time.sleep(300)"""
+
+    def reaches(caller, port):
+        call = f"import socket; socket.create_connection(({host!r}, {port}), timeout=2)"
+        done = subprocess.run([*python, call], user=ids[caller], cwd="/", capture_output=True)
+        return done.returncode == 0
+
+    with private_network(), ExitStack() as servers:
+        ports = {}
+        for name, id in ids.items():
+            server = running([*python, serve], user=id, cwd="/", stdout=subprocess.PIPE)
+            ports[name] = int(servers.enter_context(server).stdout.readline())
+        assert reaches("learner-ada", ports["learner-bob"])
+        runpy.run_path(ACCOUNTS)["keep_learners_apart"]()
+        refused = [(a, b) for a in ids for b in ids if not reaches(a, ports[b])]
+    assert refused == [("learner-ada", "learner-bob"), ("learner-bob", "learner-ada")]
 
 
 @pytest.fixture
@@ -121,7 +191,7 @@ def hub():
     """The guide's hub, giving its address, the class's password, two unused names and its folder."""
     if os.geteuid():
         pytest.skip("The hub makes Linux accounts, so it must run as root.")
-    names = [f"{name}{secrets.token_hex(3)}" for name in ("ada", "bob")]
+    names = [f"{name}{secrets.token_hex(3)}" for name in ("ada.", "7")]
     with tempfile.TemporaryDirectory() as scratch:  # unlike tmp_path, other accounts may enter it
         (folder := Path(scratch)).chmod(0o755)
         packages = [
@@ -141,7 +211,7 @@ def hub():
         command += [f"--JupyterHub.hub_port={free_port()}"]
         command += [f"--ConfigurableHTTPProxy.api_url=http://127.0.0.1:{free_port()}"]
         try:
-            with running(command, cwd=folder, env=env):
+            with private_network(), running(command, cwd=folder, env=env):
                 assert eventually(lambda: is_up(f"{url}/hub/login"), 180)
                 yield url, env["CLASS_PASSWORD"], names, folder
         finally:
@@ -179,7 +249,7 @@ def test_on_the_hub_the_classs_password_only_enrols(hub):
             each.set_default_timeout(180_000)
         assert "needs the class's password" in sign_in(page, url, ada, "Ada's own", "a guess")
         assert "not the class's" in sign_in(page, url, ada, of_class, of_class)
-        assert "A name is" in sign_in(page, url, "ada byron", "Ada's own", of_class)
+        assert "A name needs" in sign_in(page, url, "...", "Ada's own", of_class)
         assert sign_in(page, url, ada, "Ada's own", of_class) == ""
         page.get_by_role("link", name="The orchestrator", exact=True).wait_for()
         for name in (ada, ada.upper(), f"learner-{ada}"):
@@ -231,4 +301,8 @@ def test_two_learners_on_a_hub_run_the_whole_system_at_once(hub):
             assert (home / "course/.workshop/notes.db").owner() == f"learner-{name}"
             assert home.stat().st_mode & 0o077 == 0
             assert not page.get_by_text("Jupyter news").count()
+        for name in names:
+            assert f"skuid {pwd.getpwnam(f'learner-{name}').pw_uid} " in run(
+                "nft", "-n", "list", "ruleset"
+            )
         assert first.request.get(f"{url}/user/learner-{names[1]}/api/contents").status == 403
