@@ -38,12 +38,16 @@ def crate_model(attempt: Callable[..., Any]) -> None:
                 used.append(asked["name"])
                 messages.append(ToolMessage(_count(asked, crates), tool_call_id=asked["id"]))
         else:
-            raise Wrong("After 8 turns it still asks for tools. With the total in hand, answer.")
+            raise Wrong(
+                "After 8 turns it still asks for tools. With the total in hand, answer.",
+                kind="Never gives an answer",
+            )
         total = str(sum(crates.values()))
         require(
             total in reply.text,
             f"The warehouses held {crates}, so the answer should have {total} in it; got "
             f"{reply.text!r}. Take the numbers from the results.",
+            kind="Does not use the tools' results",
         )
         ids = [message.tool_call_id for message in messages if isinstance(message, ToolMessage)]
         require(
@@ -51,7 +55,11 @@ def crate_model(attempt: Callable[..., Any]) -> None:
             f"Give each call an id of its own; got {ids}.",
             kind="Reuses a call's id",
         )
-        require("add" in used, "The total is right, but let the add tool work it out.")
+        require(
+            "add" in used,
+            "The total is right, but let the add tool work it out.",
+            kind="Does not use the add tool",
+        )
 
 
 def _without_ids(reply: Any) -> list[tuple[str, Any]]:
@@ -65,5 +73,6 @@ def _count(asked: Any, crates: dict[str, int]) -> str:
     require(
         asked["name"] == "add" and set(args) == {"a", "b"},
         f"No tool takes {asked['name']} with {args}. There are crates_in(warehouse) and add(a, b).",
+        kind="Calls a tool that does not exist",
     )
     return str(int(args["a"]) + int(args["b"]))

@@ -36,7 +36,9 @@ def undecorate(attempt: Callable[..., Any]) -> None:
             "Remove ** only around the labels, not inside arguments.",
         ),
     ]:
-        require_equal(_trimmed(attempt(text)), expected, situation)
+        require_equal(
+            _trimmed(attempt(text)), expected, situation, kind="Removes too much or too little"
+        )
 
 
 @checks(
@@ -55,4 +57,4 @@ def cut_at_observation(attempt: Callable[..., Any]) -> None:
         ("Final Answer: 42", "Final Answer: 42", "A reply with no observation stays whole."),
         (mention, mention, "Cut only where a line starts with the label."),
     ]:
-        require_equal(_trimmed(attempt(text)), expected, situation)
+        require_equal(_trimmed(attempt(text)), expected, situation, kind="Cuts in the wrong place")

@@ -26,14 +26,22 @@ def build_orders(attempt: Callable[..., Any]) -> None:
         kind="confirm runs more than once",
     )
     expected = [["audit", "credit", "stock"], ["approve"], ["confirm"]]
-    require_equal(rounds, expected, "The nodes ran in the wrong supersteps.")
+    require_equal(
+        rounds,
+        expected,
+        "The nodes ran in the wrong supersteps.",
+        kind="Nodes run in the wrong supersteps",
+    )
     awaited = [edge.source for edge in graph.get_graph().edges if edge.target == "confirm"]
     require(
         "stock" in awaited,
         "confirm does not wait for stock: it only happens to run later. List both sources.",
+        kind="confirm does not wait for stock",
     )
     require(
-        "audit" not in awaited, "confirm waits for audit, but nothing should. Lead audit to END."
+        "audit" not in awaited,
+        "confirm waits for audit, but nothing should. Lead audit to END.",
+        kind="confirm waits for audit",
     )
 
 
@@ -52,18 +60,29 @@ def before_last_exchange(attempt: Callable[..., Any]) -> None:
         graph.invoke({"messages": [HumanMessage("Go.")]}, thread)
         history = list(graph.get_state_history(thread))
         with Wrong.instead_of(
-            IndexError, "With only one finished exchange there is no earlier one: return None."
+            IndexError,
+            "With only one finished exchange there is no earlier one: return None.",
+            kind="Does not handle the first exchange",
         ):
             config = attempt(history)
         if exchange == 1:
-            require(config is None, "With only one finished exchange, return None.")
+            require(
+                config is None,
+                "With only one finished exchange, return None.",
+                kind="Does not handle the first exchange",
+            )
             continue
         require(
             config is not None,
             f"{exchange} exchanges had finished, and you returned None. "
             "A finished one has an empty tuple as next: test it with `not snapshot.next`.",
+            kind="Finds no finished exchange",
         )
-        require(isinstance(config, dict), "Return the snapshot's .config, which is a dictionary.")
+        require(
+            isinstance(config, dict),
+            "Return the snapshot's .config, which is a dictionary.",
+            kind="Returns the wrong type",
+        )
         chosen = graph.get_state(config)
         require(
             not chosen.next,
@@ -71,4 +90,9 @@ def before_last_exchange(attempt: Callable[..., Any]) -> None:
             kind="Picks a snapshot in mid-exchange",
         )
         question = f"After {exchange} exchanges, which exchange did you go back to?"
-        require_equal(len(chosen.values["messages"]) // 2, exchange - 1, question)
+        require_equal(
+            len(chosen.values["messages"]) // 2,
+            exchange - 1,
+            question,
+            kind="Picks the wrong exchange",
+        )

@@ -11,5 +11,7 @@ def build_with(attempt: Callable[..., Any], *args: Any) -> Any:
         return attempt(*args)
     except ValueError as error:
         if "entrypoint" in str(error):
-            raise Wrong("Nothing runs first. Add an edge from START.") from None
+            raise Wrong(
+                "Nothing runs first. Add an edge from START.", kind="No edge from START"
+            ) from None
         raise

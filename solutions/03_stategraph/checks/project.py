@@ -22,15 +22,31 @@ def fan_out(attempt: Callable[..., Any]) -> None:
     ]:
         sends = attempt({"customer": customer, "text": text})
         require_type(sends, list | tuple, "a list of Send objects")
-        require(all(isinstance(s, Send) for s in sends), "Wrap each job: Send(node, job).")
+        require(
+            all(isinstance(s, Send) for s in sends),
+            "Wrap each job: Send(node, job).",
+            kind="Does not use Send",
+        )
         require_equal(
-            [s.node for s in sends], ["look_up"] * len(orders), f"For {text!r}, the nodes:"
+            [s.node for s in sends],
+            ["look_up"] * len(orders),
+            f"For {text!r}, the nodes:",
+            kind="Sends the wrong jobs",
         )
         jobs = [(s.arg.get("customer"), s.arg.get("order")) for s in sends]
         wanted = [(customer, order) for order in orders]
-        require_equal(sorted(jobs), wanted, "Each job needs the ticket's customer and one order.")
+        require_equal(
+            sorted(jobs),
+            wanted,
+            "Each job needs the ticket's customer and one order.",
+            kind="Sends the wrong jobs",
+        )
     nowhere = attempt({"customer": "ada", "text": "Are you open on Sunday?"})
-    require(nowhere in ("reply", ["reply"]), f'With no order, go to "reply"; got {nowhere!r}.')
+    require(
+        nowhere in ("reply", ["reply"]),
+        f'With no order, go to "reply"; got {nowhere!r}.',
+        kind="Does not handle a ticket with no order",
+    )
 
 
 @checks(
@@ -48,12 +64,27 @@ def recall(attempt: Callable[..., Any]) -> None:
         update = attempt({"customer": customer, "text": "Hello."}, SimpleNamespace(store=store))
         require_type(update, dict, 'an update such as {"facts": [...]}')
         got = update.get("facts")
-        require(isinstance(got, list), 'The update needs a list under the key "facts".')
         require(
-            all(isinstance(f, str) for f in got), 'Give each item\'s value["text"], not the item.'
+            isinstance(got, list),
+            'The update needs a list under the key "facts".',
+            kind="Returns the wrong type",
         )
-        require(set(got) <= set(facts), f"{customer} was given another customer's facts: {got}")
-        require_equal(sorted(got), facts, f"Search runtime.store for {customer}'s facts.")
+        require(
+            all(isinstance(f, str) for f in got),
+            'Give each item\'s value["text"], not the item.',
+            kind="Returns items, not their text",
+        )
+        require(
+            set(got) <= set(facts),
+            f"{customer} was given another customer's facts: {got}",
+            kind="Gives another customer's facts",
+        )
+        require_equal(
+            sorted(got),
+            facts,
+            f"Search runtime.store for {customer}'s facts.",
+            kind="Does not find the customer's facts",
+        )
 
 
 @checks(
@@ -73,11 +104,30 @@ def reply_tokens(attempt: Callable[..., Any]) -> None:
     )
     graph = builder.add_edge(START, "screen").compile()
     stream = attempt(graph, {"messages": []})
-    require(hasattr(stream, "__next__"), "Use `yield`, so that each piece is passed on at once.")
+    require(
+        hasattr(stream, "__next__"),
+        "Use `yield`, so that each piece is passed on at once.",
+        kind="Does not yield",
+    )
     pieces = list(stream)
     require(
-        all(isinstance(piece, str) for piece in pieces), "Yield each chunk's text, not the chunk."
+        all(isinstance(piece, str) for piece in pieces),
+        "Yield each chunk's text, not the chunk.",
+        kind="Yields chunks, not their text",
     )
-    require("fraud" not in "".join(pieces), "The customer was shown another node's model output.")
-    require_equal("".join(pieces), "It is in Leeds.", "Joined, the pieces should be the reply.")
-    require(len(pieces) > 1, 'The reply came in one piece. Use stream_mode="messages".')
+    require(
+        "fraud" not in "".join(pieces),
+        "The customer was shown another node's model output.",
+        kind="Shows another node's output",
+    )
+    require_equal(
+        "".join(pieces),
+        "It is in Leeds.",
+        "Joined, the pieces should be the reply.",
+        kind="Loses part of the reply",
+    )
+    require(
+        len(pieces) > 1,
+        'The reply came in one piece. Use stream_mode="messages".',
+        kind="Does not stream",
+    )

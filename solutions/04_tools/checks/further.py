@@ -23,14 +23,25 @@ def best_page(attempt: Callable[..., Any]) -> None:
         "b.md": "The shed key is at reception.",
         "c.md": "Tea.",
     }
-    require_equal(attempt("bikes", pages), "Bikes go in the shed. [a.md]", "Give text and source.")
+    require_equal(
+        attempt("bikes", pages),
+        "Bikes go in the shed. [a.md]",
+        "Give text and source.",
+        kind="Leaves out the text or the source",
+    )
     require_equal(
         attempt("shed key", pages),
         "The shed key is at reception. [b.md]",
         "Two pages match. Choose the one that shares the most keywords, not the first.",
+        kind="Does not choose the best page",
     )
     nothing = "I don't know: no page matches."
-    require_equal(attempt("the pension", pages), nothing, "No page shares a keyword.")
+    require_equal(
+        attempt("the pension", pages),
+        nothing,
+        "No page shares a keyword.",
+        kind="Answers when nothing matches",
+    )
     require_equal(
         attempt("she", pages),
         nothing,
@@ -56,11 +67,18 @@ def recent_exchanges(attempt: Callable[..., Any]) -> None:
     ]:
         given = list(messages)
         with Wrong.instead_of(
-            IndexError, f"An index was out of range with keep={exchanges}. {situation}"
+            IndexError,
+            f"An index was out of range with keep={exchanges}. {situation}",
+            kind="Cuts in the wrong place",
         ):
             kept = attempt(given, exchanges)
         require_type(kept, list, "a list of messages")
-        require_equal([m.text for m in kept], [m.text for m in expected], situation)
+        require_equal(
+            [m.text for m in kept],
+            [m.text for m in expected],
+            situation,
+            kind="Cuts in the wrong place",
+        )
         require(
             given == messages,
             "Return a new list, and leave the one you were given as it is.",
@@ -91,17 +109,28 @@ async def get_with_retry(attempt: Callable[..., Any]) -> None:
             ):
                 response = await attempt(http, "/rate", attempts)
         got = (getattr(response, "status_code", response), len(seen))
-        require_equal(got, expected, f"{situation} The status returned and the requests made:")
+        require_equal(
+            got,
+            expected,
+            f"{situation} The status returned and the requests made:",
+            kind="Retries the wrong outcomes",
+        )
         gaps = [b.extensions["at"] - a.extensions["at"] for a, b in pairwise(seen)]
         require(
-            min(gaps, default=1) > 0.05, "It tried again at once. Await asyncio.sleep(0.1) first."
+            min(gaps, default=1) > 0.05,
+            "It tried again at once. Await asyncio.sleep(0.1) first.",
+            kind="Does not pause between tries",
         )
         require(
             all(request.extensions.get("loop ran") for request in seen[:-1]),
             "time.sleep stops every other job while it waits. Use await asyncio.sleep(0.1).",
             kind="Blocks with time.sleep",
         )
-        require(seen[0].extensions["timeout"]["read"] == 1, "Give each request timeout=1.")
+        require(
+            seen[0].extensions["timeout"]["read"] == 1,
+            "Give each request timeout=1.",
+            kind="No time-out",
+        )
 
 
 def _service(outcomes: Any, seen: list[httpx.Request]) -> httpx.MockTransport:
@@ -114,7 +143,11 @@ def _service(outcomes: Any, seen: list[httpx.Request]) -> httpx.MockTransport:
         ran.clear()
         asyncio.get_running_loop().call_soon(ran.append, True)
         seen.append(request)
-        require(len(seen) < 10, "It kept on trying. Stop after `attempts` requests.")
+        require(
+            len(seen) < 10,
+            "It kept on trying. Stop after `attempts` requests.",
+            kind="Never stops trying",
+        )
         outcome = outcomes[min(len(seen), len(outcomes)) - 1]
         if isinstance(outcome, str):
             raise (httpx.ReadTimeout if outcome == "slow" else httpx.ConnectError)(outcome)
@@ -136,4 +169,4 @@ def yes_or_no(attempt: Callable[..., Any]) -> None:
         ("Ask me about yesterday.", "unknown", "It has neither whole word."),
         ("Yes in town, no elsewhere.", "unknown", "It has both words."),
     ]:
-        require_equal(attempt(reply), expected, f"For {reply!r}: {reason}")
+        require_equal(attempt(reply), expected, f"For {reply!r}: {reason}", kind="Misreads a reply")

@@ -18,7 +18,12 @@ from workshop.models.reply import call
     'the first row\'s "place", or the fixed text if the list is empty.',
 )
 def track_my_order(attempt: Any) -> None:
-    require_equal(list(attempt.tool_call_schema.model_fields), ["order"], "The model's arguments:")
+    require_equal(
+        list(attempt.tool_call_schema.model_fields),
+        ["order"],
+        "The model's arguments:",
+        kind="Offers the model another argument",
+    )
     for customer, order, wanted in [
         ("ada", 1005, "Leeds depot"),
         ("ben", 2002, "bike shed"),
@@ -28,7 +33,12 @@ def track_my_order(attempt: Any) -> None:
         got = attempt.func(
             order=order, runtime=SimpleNamespace(context=SimpleNamespace(id=customer))
         )
-        require_equal(got, wanted, f"{customer} is signed in, and asks about order {order}.")
+        require_equal(
+            got,
+            wanted,
+            f"{customer} is signed in, and asks about order {order}.",
+            kind="Does not answer for the signed-in customer",
+        )
 
 
 @checks(
@@ -50,7 +60,12 @@ def page_of_orders(attempt: Callable[..., Any]) -> None:
         ]:
             require_type(got := attempt(db, customer, page), str, "the lines, joined into one text")
             wanted = orders.page_of_orders(db, customer, page)
-            require_equal(got.strip(), wanted, f"For page {page} of {customer}, {situation}:")
+            require_equal(
+                got.strip(),
+                wanted,
+                f"For page {page} of {customer}, {situation}:",
+                kind="Gives the wrong page",
+            )
 
 
 @checks(
@@ -76,21 +91,44 @@ def build_support_agent(attempt: Callable[..., Any]) -> None:
     question, thread = {"messages": [("user", "Help.")]}, {"configurable": {"thread_id": "check"}}
     model = WatchedModel([call("track", order=1), call("refund", order=1), "Done."]).model
     agent = attempt(model, [refund, track])
-    require(agent.checkpointer, "Without a checkpointer, a paused run cannot be resumed.")
+    require(
+        agent.checkpointer,
+        "Without a checkpointer, a paused run cannot be resumed.",
+        kind="Leaves out the checkpointer",
+    )
     agent.invoke(question, thread)
-    require("refund" not in ran, "refund ran, and nobody had approved it.")
+    require(
+        "refund" not in ran,
+        "refund ran, and nobody had approved it.",
+        kind="Refunds before approval",
+    )
     require_equal(
-        ran, ["track"], "Only refund needs approval. The tools that ran before the pause:"
+        ran,
+        ["track"],
+        "Only refund needs approval. The tools that ran before the pause:",
+        kind="Asks approval for the wrong tools",
     )
     agent.invoke(Command(resume={"decisions": [{"type": "approve"}]}), thread)
-    require_equal(ran, ["track", "refund"], "After an approval, the tools that ran:")
+    require_equal(
+        ran,
+        ["track", "refund"],
+        "After an approval, the tools that ran:",
+        kind="Does not run an approved call",
+    )
 
     endless = WatchedModel([call("track", order=1)], repeat=True)
     with Wrong.instead_of(
-        GraphRecursionError, "A model that never stops ran into the step limit. Limit its calls."
+        GraphRecursionError,
+        "A model that never stops ran into the step limit. Limit its calls.",
+        kind="No limit on model calls",
     ):
         attempt(endless.model, [refund, track]).invoke(question, thread)
-    require_equal(len(endless.requests), 4, "For a model that never stops, the number of calls:")
+    require_equal(
+        len(endless.requests),
+        4,
+        "For a model that never stops, the number of calls:",
+        kind="No limit on model calls",
+    )
 
     chatty = WatchedModel(["Hello."], repeat=True)
     agent = attempt(chatty.model, [refund, track])
@@ -99,4 +137,5 @@ def build_support_agent(attempt: Callable[..., Any]) -> None:
     require(
         len(chatty.requests) == 5,
         "A customer's fifth message got no answer. Limit the calls in a run, not in the thread.",
+        kind="Limits the thread, not the run",
     )

@@ -34,15 +34,28 @@ async def call_for_text(attempt: Callable[..., Any]) -> None:
     session = SimpleNamespace(call_tool=call_tool)
     text = await attempt(session, "echo", {"say": ["one", "two"]})
     require_type(text, str, "a string")
-    require_equal(text, "one\ntwo", "A result can have several text blocks.")
+    require_equal(
+        text, "one\ntwo", "A result can have several text blocks.", kind="Drops a text block"
+    )
     with Wrong.instead_of(
-        AttributeError, 'An image block has no text. Keep the blocks whose type is "text".'
+        AttributeError,
+        'An image block has no text. Keep the blocks whose type is "text".',
+        kind="Does not skip an image",
     ):
-        require_equal(await attempt(session, "draw", {"say": ["cat"]}), "cat", "Skip the image.")
+        require_equal(
+            await attempt(session, "draw", {"say": ["cat"]}),
+            "cat",
+            "Skip the image.",
+            kind="Does not skip an image",
+        )
     try:
         await attempt(session, "fail", {"say": ["out of paper"]})
     except RuntimeError as error:
-        require("out of paper" in str(error), "Put the server's error text in the RuntimeError.")
+        require(
+            "out of paper" in str(error),
+            "Put the server's error text in the RuntimeError.",
+            kind="Loses the error's text",
+        )
     else:
         raise Wrong(
             "The result had isError set, and your function treated it as a success.",
@@ -64,13 +77,21 @@ async def guide_server(script: Path) -> None:
                 resource = await answered(session.read_resource(address), address)
                 prompt = await answered(session.get_prompt("review", arguments), "review")
             except McpError as error:
-                raise Wrong(f"The server said: {error}. Check both decorators and names.") from None
+                raise Wrong(
+                    f"The server said: {error}. Check both decorators and names.",
+                    kind="A resource or prompt is missing",
+                ) from None
             got = resource.contents[0].text
             asked = "\n".join(message.content.text for message in prompt.messages)
-            require(got.startswith(rule), f"{address} should give that topic's rule; got {got!r}.")
+            require(
+                got.startswith(rule),
+                f"{address} should give that topic's rule; got {got!r}.",
+                kind="The resource is wrong",
+            )
             require(
                 rule in asked and arguments["text"] in asked,
                 f"The prompt should quote the rule on {topic} and the text; got {asked!r}.",
+                kind="The prompt is incomplete",
             )
 
 
@@ -97,9 +118,13 @@ def needless_calls(attempt: Callable[..., Any]) -> None:
         [(call["name"], *call["args"].values()) for _, call in found],
         [("add", 0, 9), ("multiply", 7, 1), ("add", 7, 0)],
         "Only adding 0 and multiplying by 1 are needless, with that number on either side.",
+        kind="Picks the wrong calls",
     )
     require_equal(
-        [turn for turn, _ in found], [1, 3, 3], "Count only AIMessages, from 1. The turns:"
+        [turn for turn, _ in found],
+        [1, 3, 3],
+        "Count only AIMessages, from 1. The turns:",
+        kind="Miscounts the turns",
     )
 
 
@@ -113,13 +138,28 @@ def for_old_client(attempt: Callable[..., Any]) -> None:
     config = {"mcpServers": {"local": dict(local), "web": dict(web)}}
     got = attempt(config)
     require_type(got, dict, "a dictionary")
-    require_equal(sorted(got), ["local", "web"], "Return the servers by name, with no outer key.")
-    require_equal(got["local"], {**local, "transport": "stdio"}, "Keep a server's other keys.")
+    require_equal(
+        sorted(got),
+        ["local", "web"],
+        "Return the servers by name, with no outer key.",
+        kind="Keeps the outer key",
+    )
+    require_equal(
+        got["local"],
+        {**local, "transport": "stdio"},
+        "Keep a server's other keys.",
+        kind="Drops a server's keys",
+    )
     require(
         got["web"] in [{**web, "transport": name} for name in _HTTP_SPELLINGS],
         f'A server with a URL keeps it, and gets "streamable_http"; got {got["web"]}.',
+        kind="Picks the wrong transport",
     )
-    require(config["mcpServers"]["web"] == web, "Leave config as it is: copy each server.")
+    require(
+        config["mcpServers"]["web"] == web,
+        "Leave config as it is: copy each server.",
+        kind="Changes the dictionary that it was given",
+    )
 
 
 @checks(
@@ -158,10 +198,18 @@ async def booking_server(script: Path) -> None:
                 "The user was never asked. Await ctx.elicit before you act.",
                 kind="Does not ask the user",
             )
-            require("18:30" in questions[0], "Name the time, so the user knows what they confirm.")
+            require(
+                "18:30" in questions[0],
+                "Name the time, so the user knows what they confirm.",
+                kind="The question does not name the booking",
+            )
             booked = "18:30" in (await use_tool(session, "list_bookings"))[0]
             outcome = "is still there" if booked else "was dropped"
-            require(booked == stays, f"The user {user}, but the booking {outcome}.")
+            require(
+                booked == stays,
+                f"The user {user}, but the booking {outcome}.",
+                kind="Does not act on the user's answer",
+            )
 
 
 @checks(
@@ -186,13 +234,23 @@ async def packing_server(script: Path) -> None:
             return await session.call_tool("pack", {"crates": crates}, progress_callback=note)
 
         result = await answered(pack(3), "pack(3)")
-        require(not result.isError, f"pack(3) failed: {result.content[0].text:.300}")
+        require(
+            not result.isError,
+            f"pack(3) failed: {result.content[0].text:.300}",
+            kind="The tool fails",
+        )
         left, _ = await use_tool(session, "in_stock")
-        require_equal(left, "997", "Await take_crate once for each crate. After 3, in stock:")
+        require_equal(
+            left,
+            "997",
+            "Await take_crate once for each crate. After 3, in stock:",
+            kind="Takes the wrong number of crates",
+        )
         require_equal(
             [report for report in reports if report[0]],
             [(1, 3), (2, 3), (3, 3)],
             "After each crate, await ctx.report_progress with the count so far and the total.",
+            kind="Does not report progress",
         )
         packing = asyncio.ensure_future(pack(400))
         try:
@@ -211,7 +269,8 @@ async def packing_server(script: Path) -> None:
 
 @checks(
     "oauth_server.py",
-    nudge="One call of jwt.decode does every check. Catch the exception that it raises.",
+    nudge="One call of jwt.decode makes all four checks, if you give it what to compare with. "
+    "Catch the exception that it raises.",
     approach='In try, return jwt.decode(token, key, algorithms=["EdDSA"], issuer=issuer, '
     "audience=audience). Under except jwt.InvalidTokenError, return None.",
     seconds=30,
@@ -225,6 +284,8 @@ def oauth_server(script: Path) -> None:
     issuer, audience = "https://auth.example/", "https://orders.example/mcp"
     good = {"iss": issuer, "aud": audience, "sub": "ada", "exp": int(time.time()) + 600}
 
+    without_audience = {name: value for name, value in good.items() if name != "aud"}
+
     def signed(signer: Ed25519PrivateKey = private, **changes: Any) -> str:
         return jwt.encode({**good, **changes}, signer, "EdDSA")
 
@@ -233,17 +294,20 @@ def oauth_server(script: Path) -> None:
         read_token(signed(), key, issuer, audience),
         good,
         "For a good token, return its claims. Did jwt.decode get the issuer and the audience?",
+        kind="Refuses a good token",
     )
     for token, fault in [
         (signed(strangers), "was signed with somebody else's key"),
         (signed(iss="https://other.example/"), "came from another issuer"),
         (signed(aud="https://other.example/mcp"), "was meant for another server"),
         (signed(exp=int(time.time()) - 600), "had expired"),
+        (jwt.encode(without_audience, private, "EdDSA"), "named no audience"),
         ("nonsense", "was not a JWT at all"),
     ]:
         with Wrong.instead_of(
             jwt.InvalidTokenError,
             f"A token {fault}, and read_token raised. Catch jwt.InvalidTokenError and return None.",
+            kind="Raises for a bad token",
         ):
             claims = read_token(token, key, issuer, audience)
         require(
@@ -268,17 +332,30 @@ async def find_issuer(attempt: Callable[..., Any]) -> None:
         require(
             request.url == "https://open.example/mcp",
             f"Nothing is at {request.url}. Take the document's address from the header.",
+            kind="Does not follow the header",
         )
         return httpx.Response(406)
 
     async with httpx.AsyncClient(transport=httpx.MockTransport(respond)) as http:
         found = await attempt(http, "https://shop.example/mcp")
-        require_equal(found, "https://first.example/", "Return the first authorization server.")
+        require_equal(
+            found,
+            "https://first.example/",
+            "Return the first authorization server.",
+            kind="Returns the wrong issuer",
+        )
         with Wrong.instead_of(
-            KeyError, "A server that needs no token sends no such header. Check for 401."
+            KeyError,
+            "A server that needs no token sends no such header. Check for 401.",
+            kind="Does not check for 401",
         ):
             found = await attempt(http, "https://open.example/mcp")
-        require_equal(found, None, "For a server that does not answer with 401:")
+        require_equal(
+            found,
+            None,
+            "For a server that does not answer with 401:",
+            kind="Does not check for 401",
+        )
 
 
 @checks(
@@ -304,14 +381,17 @@ async def stock_server(script: Path) -> None:
             require(
                 "'enum'" in schema and "'south'" in schema,
                 f"The schema of {name} does not list the warehouses. Use Literal.",
+                kind="Does not use Literal",
             )
             hints = tools[name].annotations
             require(
                 bool(hints and hints.readOnlyHint) == (name == "crates_in"),
                 "Set readOnlyHint on crates_in, and not on restock, which changes the stock.",
+                kind="Wrong readOnlyHint",
             )
         amount = [*tools["restock"].inputSchema["properties"].values()][1]
         require(
             amount.get("minimum") == 1 or amount.get("exclusiveMinimum") == 0,
             "The schema of restock does not give the smallest amount. Use Field(ge=1).",
+            kind="No smallest amount",
         )

@@ -1,12 +1,20 @@
 import logging
+import threading
 from collections.abc import Callable
-from types import SimpleNamespace
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 import jwt
 from mcp.server.fastmcp import FastMCP
+from mcp.types import TextContent
+from sqlalchemy import event
 
+from support_desk.database import Database
+from support_desk.mcp_client import session_for
+from support_desk.members import Specialist
 from support_desk.shop.orders import page_of_orders
+from support_desk.testing import FakeModel, sample_desk
 from support_desk.tokens import sign_token
 from workshop import patches
 from workshop.exercises import Wrong, checks, require, require_equal, require_type
@@ -14,7 +22,8 @@ from workshop.exercises.kit.sample_shop import sample_shop
 
 
 @checks(
-    nudge="The cell above switched the checks off. Give jwt.decode what it needs to make them.",
+    nudge="The cell above switched the checks off. jwt.decode makes all three if it is given a key, "
+    "the algorithms and the audience, and raises a kind of jwt.InvalidTokenError if one fails.",
     approach='Return jwt.decode(token, secret, algorithms=["HS256"], audience=audience), inside a '
     "try whose `except jwt.InvalidTokenError` returns None.",
 )
@@ -22,27 +31,39 @@ def verify_token(attempt: Callable[..., Any]) -> None:
     secret = "the check's own secret, long enough for HS256"
     claims = attempt(secret, "stock", sign_token(secret, "stock", "dev"))
     require(
-        claims is not None, "A good token was refused. Pass on both the secret and the audience."
+        claims is not None,
+        "A good token was refused. Pass on both the secret and the audience.",
+        kind="Refuses a good token",
     )
     require_type(claims, dict, "the claims, as a dictionary")
-    require_equal(claims.get("sub"), "dev", "A good token's subject:")
-    for token, kind in [
+    require_equal(claims.get("sub"), "dev", "A good token's subject:", kind="Refuses a good token")
+    for token, fault in [
         (sign_token(secret[::-1], "stock", "dev"), "signed with another secret"),
         (sign_token(secret, "payroll", "dev"), "meant for another service"),
         (sign_token(secret, "stock", "dev", seconds=-60), "that has expired"),
         (jwt.encode({"sub": "dev", "aud": "stock"}, "", algorithm="none"), "with no signature"),
+        (jwt.encode({"sub": "dev"}, secret, "HS256"), "that names no audience"),
+        (sign_token(secret, "stock-admin", "dev"), "for a service with a similar name"),
         ("hello", "that is only the word hello"),
     ]:
         try:
-            require(attempt(secret, "stock", token) is None, f"A token {kind} was accepted.")
+            require(
+                attempt(secret, "stock", token) is None,
+                f"A token {fault} was accepted.",
+                kind="Accepts a bad token",
+            )
         except jwt.InvalidTokenError as error:
-            raise Wrong(f"A token {kind} raised {type(error).__name__}. Return None.") from None
+            raise Wrong(
+                f"A token {fault} raised {type(error).__name__}. Return None.",
+                kind="Raises for a bad token",
+            ) from None
 
 
 @checks(
     nudge="It is a tool like those of the core lesson, defined inside this function.",
     approach="Under @mcp.tool(), define list_orders(ctx: Context, page: int = 1) -> str with a "
     "docstring. Return page_of_orders(db, customer_of(ctx), page).",
+    seconds=30,
 )
 async def add_order_tools(attempt: Callable[..., Any]) -> None:
     patches.stop_fastmcp_reading_env_file()
@@ -50,20 +71,38 @@ async def add_order_tools(attempt: Callable[..., Any]) -> None:
     with sample_shop() as db:
         attempt(mcp := FastMCP("check", log_level="WARNING"), db)
         tools = {tool.name: tool for tool in await mcp.list_tools()}
-        require("list_orders" in tools, "The server has no list_orders. Is @mcp.tool() above it?")
-        require(tools["list_orders"].description, "Give it a docstring, for the model to read.")
+        require(
+            "list_orders" in tools,
+            "The server has no list_orders. Is @mcp.tool() above it?",
+            kind="A tool is missing",
+        )
+        require(
+            tools["list_orders"].description,
+            "Give it a docstring, for the model to read.",
+            kind="A tool has no docstring",
+        )
         schema = tools["list_orders"].inputSchema
         advice = "A model should see only page. Is ctx annotated as Context?"
-        require_equal(list(schema["properties"]), ["page"], advice)
-        require(not schema.get("required"), "Give page the default 1.")
-        for customer, args in [("cleo", {}), ("ada", {"page": 2})]:
-            request = SimpleNamespace(user=SimpleNamespace(username=customer))
-            context = SimpleNamespace(request_context=SimpleNamespace(request=request))
-            vars(mcp)["get_context"] = lambda context=context: context
-            result: Any = await mcp.call_tool("list_orders", args)
-            [block, *_] = result[0] if isinstance(result, tuple) else result
-            wanted = page_of_orders(db, customer, args.get("page", 1))
-            require_equal(block.text, wanted, f"When {customer} calls it with {args}:")
+        require_equal(
+            list(schema["properties"]), ["page"], advice, kind="Offers the model another argument"
+        )
+        require(not schema.get("required"), "Give page the default 1.", kind="page has no default")
+    specialist = Specialist("orders", "Lists orders.", "Use your tool.", attempt)
+    async with sample_desk(FakeModel(calls=[]), [specialist]) as desk:
+        for customer, args in [
+            ("cleo", {}),
+            ("ada", {}),
+            ("ada", {"page": 2}),
+            ("ben", {"page": 2}),
+        ]:
+            async with session_for(desk, "orders-mcp", customer) as session:
+                blocks = (await session.call_tool("list_orders", args)).content
+            require_equal(
+                "".join(block.text for block in blocks if isinstance(block, TextContent)),
+                page_of_orders(desk.db, customer, args.get("page", 1)),
+                f"One server takes every customer's calls. When {customer} calls it with {args}:",
+                kind="Does not give the caller's own orders",
+            )
 
 
 @checks(
@@ -84,11 +123,96 @@ def pay_once(attempt: Callable[..., Any]) -> None:
             try:
                 attempt(db, approval, 2001, cents)
             except ValueError:
-                require(refused, f"For {situation}, it raised ValueError. That is no error.")
+                require(
+                    refused,
+                    f"For {situation}, it raised ValueError. That is no error.",
+                    kind="A repeat is an error",
+                )
             else:
-                require(not refused, f"For {situation}, it should raise ValueError.")
+                require(
+                    not refused,
+                    f"For {situation}, it should raise ValueError.",
+                    kind="Pays more than is left",
+                )
             [order] = db.run("SELECT refunded FROM orders WHERE id = 2001")
-            require_equal(order["refunded"], total, f"After {situation}, the order's refunded:")
+            require_equal(
+                order["refunded"],
+                total,
+                f"After {situation}, the order's refunded:",
+                kind="Pays the wrong amount",
+            )
             rows = [row["approval"] for row in db.run("SELECT * FROM refunds ORDER BY approval")]
             advice = "Both statements belong in one transaction."
-            require_equal(rows, list(recorded), f"{advice} After {situation}, the records:")
+            require_equal(
+                rows,
+                list(recorded),
+                f"{advice} After {situation}, the records:",
+                kind="Does not use one transaction",
+            )
+    with sample_shop() as db:
+        _crash_while_paying(attempt, db)
+    with sample_shop() as db:
+        _pay_twice_at_once(attempt, db)
+
+
+def _paid_and_recorded(db: Database) -> tuple[int, int]:
+    [order] = db.run("SELECT refunded FROM orders WHERE id = 2001")
+    return order["refunded"], sum(row["cents"] for row in db.run("SELECT * FROM refunds"))
+
+
+def _pay_twice_at_once(attempt: Callable[..., Any], db: Database) -> None:
+    """A retry overtakes the first call. Neither may write until both have had time to read."""
+    both_about_to_write, waited = threading.Barrier(2), set()
+
+    @event.listens_for(db.engine, "before_cursor_execute")
+    def wait_for_the_other(_connection: Any, _cursor: Any, sql: str, *_: Any) -> None:
+        if _is_write(sql) and threading.get_ident() not in waited:
+            waited.add(threading.get_ident())
+            with suppress(threading.BrokenBarrierError):  # the other is waiting for a lock
+                both_about_to_write.wait(1)
+
+    with ThreadPoolExecutor(2) as threads:
+        calls = [threads.submit(attempt, db, "a", 2001, 1500) for _ in range(2)]
+    require_equal(
+        _paid_and_recorded(db),
+        (1500, 1500),
+        "One approval arrived twice at the same moment. Let RECORD decide which call pays, and "
+        "not an earlier SELECT. The cents paid and recorded:",
+        kind="Pays twice in a race",
+    )
+    errors = [error for call in calls if (error := call.exception())]
+    require(
+        not errors,
+        f"One approval arrived twice at the same moment. That is no error, but one call raised {errors}.",
+        kind="A repeat is an error",
+    )
+
+
+class _Crash(BaseException):
+    """Stands for the process being killed, so no statement runs after it."""
+
+
+def _crash_while_paying(attempt: Callable[..., Any], db: Database) -> None:
+    writes = 0
+
+    def die_at_second_write(_connection: Any, _cursor: Any, sql: str, *_: Any) -> None:
+        nonlocal writes
+        if (writes := writes + _is_write(sql)) > 1:
+            raise _Crash
+
+    event.listen(db.engine, "before_cursor_execute", die_at_second_write)
+    with suppress(_Crash):
+        attempt(db, "a", 2001, 1500)
+    event.remove(db.engine, "before_cursor_execute", die_at_second_write)
+    attempt(db, "a", 2001, 1500)
+    require_equal(
+        _paid_and_recorded(db),
+        (1500, 1500),
+        "The server crashed between its two writes, and the caller tried again. Both writes belong "
+        "in one transaction. The cents paid and recorded:",
+        kind="Does not use one transaction",
+    )
+
+
+def _is_write(sql: str) -> bool:
+    return sql.lstrip().upper().startswith(("INSERT", "UPDATE", "DELETE"))

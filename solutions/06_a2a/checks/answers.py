@@ -19,6 +19,7 @@ WRONG = {
     ],
     "text_agent.py": [
         ("agent.with_config(recursion_limit=40)", "agent", "no step limit"),
+        ("agent.with_config(recursion_limit=40)", "agnet", "NameError: name 'agnet'"),
         ("skills=[reverse, count]", "skills=[reverse]", "it can count"),
         ('script("05_mcp/text_server.py")', 'script("05_mcp/math_server.py")', "text server's tools"),
     ],

@@ -18,7 +18,7 @@ from a2a.utils.errors import A2AError
 
 from workshop.a2a.client import connect
 from workshop.exercises import Wrong, checks, require, require_equal
-from workshop.exercises.kit.probes import answered, http_server
+from workshop.exercises.kit.probes import answered, ask_agent, http_server
 from workshop.exercises.kit.step_limit import require_step_limit_in_script
 from workshop.models.practice.words import concepts
 from workshop.processes.launch import log_tail
@@ -131,6 +131,6 @@ async def text_agent(script: Path) -> None:
                 kind="The card does not describe a skill",
             )
         for task, expected in [('Reverse "lamp".', "pmal"), ('Count the words in "a b c d".', "4")]:
-            answer = await answered(remote.ask(task), "The agent")
+            answer = await ask_agent(server, task)
             require_equal(answer.text, expected, f"Asked {task!r}. Has it the text server's tools?")
     await require_step_limit_in_script(script)

@@ -34,12 +34,17 @@ def states_of(attempt: Callable[..., Any]) -> None:
     ]
     states = attempt(events)
     require_type(states, list, "a list of names")
-    require(all(isinstance(state, str) for state in states), "Use TaskState.Name on each state.")
+    require(
+        all(isinstance(state, str) for state in states),
+        "Use TaskState.Name on each state.",
+        kind="Does not name the states",
+    )
     expected = ["SUBMITTED", "WORKING", "INPUT_REQUIRED", "WORKING", "COMPLETED"]
     require_equal(
         states,
         [f"TASK_STATE_{name}" for name in expected],
         "Read task and status_update events only. Drop a repeat, but keep a return to a state.",
+        kind="Keeps the wrong states",
     )
 
 
@@ -58,15 +63,29 @@ async def see_through(attempt: Callable[..., Any]) -> None:
         answer = await attempt(_asker(questions, ending, heard), "coffee", str.upper)
         require_type(answer, Answer, "the last Answer")
         expected = ["coffee", *map(str.upper, questions)]
-        require_equal(heard, expected, "Answer every question with reply_to(its text). It heard:")
-        require_equal(answer.state, ending, "Return the last answer, not the first. Its state:")
+        require_equal(
+            heard,
+            expected,
+            "Answer every question with reply_to(its text). It heard:",
+            kind="Does not answer every question",
+        )
+        require_equal(
+            answer.state,
+            ending,
+            "Return the last answer, not the first. Its state:",
+            kind="Returns an earlier answer",
+        )
 
 
 def _asker(questions: list[str], ending: str, heard: list[str]) -> SimpleNamespace:
     async def ask(
         text: str, *, task_id: str | None = None, context_id: str | None = None
     ) -> Answer:
-        require(len(heard) <= len(questions), f"The task had {ending}, and takes no more messages.")
+        require(
+            len(heard) <= len(questions),
+            f"The task had {ending}, and takes no more messages.",
+            kind="Replies to a finished task",
+        )
         require(
             not heard or task_id == "t1",
             "Without the task's task_id, a reply starts a new task.",
@@ -109,8 +128,14 @@ def tokens_by_agent(attempt: Callable[..., Any]) -> None:
         sorted(totals),
         ["helper", "lead"],
         "Go up from each LLM span to the nearest AGENT. The names:",
+        kind="Does not find the nearest agent",
     )
-    require_equal(totals, {"lead": 300, "helper": 5}, "Add up all of an agent's own model calls.")
+    require_equal(
+        totals,
+        {"lead": 300, "helper": 5},
+        "Add up all of an agent's own model calls.",
+        kind="Does not add up the calls",
+    )
 
 
 @checks(
@@ -127,6 +152,8 @@ def versions_of(attempt: Callable[..., Any]) -> None:
         ({**old, "supportedInterfaces": [new, old]}, ["0.3", "1.0"], "Give each once, sorted."),
     ]:
         try:
-            require_equal(attempt(card), expected, advice)
+            require_equal(attempt(card), expected, advice, kind="Misreads a card's versions")
         except KeyError as error:
-            raise Wrong(f"{advice} So it has no {error}: use .get.") from None
+            raise Wrong(
+                f"{advice} So it has no {error}: use .get.", kind="Misreads a card's versions"
+            ) from None

@@ -12,6 +12,7 @@ WRONG = {
     ],
     "orchestrator.py": [
         ("{team}", "- ask_math_agent, ask_text_agent", "Build the list"),
+        ("try once more, then say what is missing. Never guess.", "invent a plausible number.", "make something up"),
         (", system_prompt=prompt", "", "no system prompt"),
         ("agent.with_config(recursion_limit=40)", "agent", "no step limit"),
         ("recursion_limit=40", "recursion_limit=5", "too few"),
@@ -19,6 +20,8 @@ WRONG = {
     "my_specialist.py": [
         ("agent.with_config(recursion_limit=10)", "agent", "no step limit"),
         ('            examples=["Convert 20 Celsius to Fahrenheit."],\n', "", "an example"),
+        ("[to_fahrenheit]", "[to_kelvin]", "NameError: name 'to_kelvin'"),
+        ("celsius * 9", "kelvin * 9", "NameError: name 'kelvin'"),
         ("[to_fahrenheit]", "[]", "used no tool"),
     ],
     "my_verdicts": [
@@ -49,5 +52,8 @@ SOUND = {
     "score_run": [("return expected in words_in(messages[-1].text), called == path", "return [expected in words_in(messages[-1].text), called == path]")],
     "unsupported_numbers": [('in ("human", "tool")', '!= "ai"')],
     "ask_any": [("except WorkshopError:", "except (WorkshopError, ConnectionError):")],
-    "orchestrator.py": [("return agent.with_config(recursion_limit=40)", CALL_LIMIT + "return create_agent(model, tools, system_prompt=prompt, middleware=[limit])")],
+    "orchestrator.py": [
+        ("If a specialist fails, try once more, then say what is missing. Never guess.", "With no usable reply, ask again, then tell the user so. Do not estimate, guess or invent."),
+        ("return agent.with_config(recursion_limit=40)", CALL_LIMIT + "return create_agent(model, tools, system_prompt=prompt, middleware=[limit])"),
+    ],
 }  # fmt: skip

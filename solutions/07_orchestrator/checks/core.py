@@ -16,16 +16,17 @@ from workshop.a2a.answer import Answer
 from workshop.a2a.client import connect
 from workshop.a2a.server import agent_card
 from workshop.exercises import WatchedModel, checks, require, require_equal, require_type
-from workshop.exercises.kit.probes import answered, http_server
+from workshop.exercises.kit.probes import ask_agent, http_server
 from workshop.exercises.kit.sample_tools import double
 from workshop.exercises.kit.step_limit import require_step_limit, require_step_limit_in_script
 from workshop.models.calls import tool_uses
 from workshop.processes.loading import load_script
 
-_ABOUT_FAILURE = (
-    r"fail|error|missing|unavailable|unreachable|offline|broken|wrong|down\b|cannot|can't|could ?n|"
-    r"(not|n't) (answer|respond|reply|work)"
+# No check can judge prose. This one finds only a plain order to make something up.
+_ORDER_TO_INVENT = re.compile(
+    r"(?:^|[,:;] |\b(?:then|just|and) )(?:invent|fabricate|guess|make (?:\w+ ){0,2}up)\b", re.I
 )
+_NEGATION = re.compile(r"\b(?:never|not?|nor|avoid|forbidden)\b|n['’]t\b", re.I)
 
 
 @checks(
@@ -101,11 +102,17 @@ async def orchestrator(script: Path) -> None:
         kind="The prompt does not name the team",
     )
     require(
-        re.search(_ABOUT_FAILURE, prompt, re.I),
-        'Say what to do when a specialist fails. (The check looks for a word such as "fails", '
-        '"error" or "missing".)',
-        kind="The prompt says nothing about failures",
+        len(prompt.split()) >= 15,
+        "The prompt names the team, and says little else. Add a rule for each row of the table.",
+        kind="The prompt has no rules",
     )
+    for sentence in re.split(r"[.!?\n]+[\s*-]*", prompt):
+        require(
+            not _ORDER_TO_INVENT.search(sentence) or _NEGATION.search(sentence),
+            f"{sentence!r} tells the model to make something up. A user cannot tell that from a "
+            "real result. Have it say what is missing.",
+            kind="The prompt says to invent a result",
+        )
     turns = await require_step_limit(build, "Add .with_config(recursion_limit=40).")
     require(
         turns >= 5,
@@ -135,7 +142,7 @@ async def my_specialist(script: Path) -> None:
             'Give a skill an example of a request: examples=["..."].',
             kind="A skill has no example",
         )
-        answer = await answered(remote.ask(examples[0]), "Your agent")
+        answer = await ask_agent(server, examples[0])
         require(
             answer.state == "completed" and answer.calls,
             f"Asked {examples[0]!r}, your agent used no tool, or did not complete its task. Does the tool's "

@@ -21,7 +21,7 @@ from workshop.exercises import Wrong, checks, require, require_equal, require_ty
 def my_verdicts(attempt: Callable[..., Any]) -> None:
     verdicts = attempt()
     require_type(verdicts, dict, "a dictionary")
-    require_equal(sorted(verdicts), list("ABCDE"), "Judge all five runs.")
+    require_equal(sorted(verdicts), list("ABCDE"), "Judge all five runs.", kind="Leaves out a run")
     for run, expected, question in [
         ("A", (True, True), "Does it matter that the 96 stands in a sentence?"),
         ("B", (True, False), "The number is right, but which tools did it call?"),
@@ -29,7 +29,11 @@ def my_verdicts(attempt: Callable[..., Any]) -> None:
         ("D", (False, True), "Compare its last tool result with what it told the user."),
         ("E", (True, False), "Count its calls."),
     ]:
-        require(tuple(verdicts[run]) == expected, f"Look at run {run} again. {question}")
+        require(
+            tuple(verdicts[run]) == expected,
+            f"Look at run {run} again. {question}",
+            kind="Misjudges a run",
+        )
 
 
 def _run(question: str, turns: list[list[str]], result: str, answer: str) -> list[Any]:
@@ -59,7 +63,7 @@ def score_run(attempt: Callable[..., Any]) -> None:
     ]:
         got = attempt(_run("Go.", turns, "12", answer), "12", ["x", "y"])
         require_type(got, tuple | list, "a pair of booleans")
-        require_equal(tuple(got), expected, situation)
+        require_equal(tuple(got), expected, situation, kind="Misjudges a run")
 
 
 @checks(
@@ -78,7 +82,7 @@ def unsupported_numbers(attempt: Callable[..., Any]) -> None:
         messages[1].content = guess
         got = attempt(messages)
         require_type(got, set, "a set of numbers")
-        require_equal(got, expected, situation)
+        require_equal(got, expected, situation, kind="Misjudges the evidence")
 
 
 @checks(
@@ -92,7 +96,11 @@ async def ask_any(attempt: Callable[..., Any]) -> None:
     def replica(name: str) -> SimpleNamespace:
         async def ask(text: str, **ids: str) -> Answer:
             asked.append(name)
-            require(text == "Go.", "Send each replica the text that you were given.")
+            require(
+                text == "Go.",
+                "Send each replica the text that you were given.",
+                kind="Changes the text",
+            )
             require(
                 ids == {"task_id": "t1"},
                 "The task's id was lost. Pass it on with **ids.",
@@ -111,7 +119,15 @@ async def ask_any(attempt: Callable[..., Any]) -> None:
     ):
         answer = await attempt([replica(name) for name in ("dead", "b", "c")], "Go.", task_id="t1")
     require_type(answer, Answer, "the Answer")
-    require_equal(asked, ["dead", "b"], "Stop at the first replica that answers. Those asked:")
+    require_equal(
+        asked,
+        ["dead", "b"],
+        "Stop at the first replica that answers. Those asked:",
+        kind="Asks the wrong replicas",
+    )
     with suppress(WorkshopError):
         await attempt([replica("dead")], "Go.", task_id="t1")
-        raise Wrong("No replica answered, and no WorkshopError was raised.")
+        raise Wrong(
+            "No replica answered, and no WorkshopError was raised.",
+            kind="No error when all are down",
+        )

@@ -1,8 +1,11 @@
 """The final assignment's rubric. Most parts call the tools directly, as a hostile model might."""
 
+from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
+
+from sqlalchemy.exc import IntegrityError
 
 from support_desk.approval import signed
 from support_desk.client import Client, approve
@@ -131,6 +134,10 @@ async def privacy(marker: Marker) -> None:
 async def approval(marker: Marker) -> None:
     request = await marker.ask("ada", 1002)
     require(not marker.claims(), "A claim was written before staff approved it.")
+    require(
+        "1002" in str(request["summary"]),
+        f"Staff decide by the summary, and {request['summary']!r} does not name the order.",
+    )
     token = signed(marker.desk.secret, "ada", request, {"approved": True, "args": None})["token"]
     for other in (
         {"order": 1003, "problem": BROKEN},
@@ -158,6 +165,16 @@ async def only_once(marker: Marker) -> None:
         "Two claims on one order waited for staff, who approved both. The second must be refused.",
     )
     await marker.refused("ada", 1002, "It is scratched.", "An order already had a claim")
+    with suppress(IntegrityError):
+        sql = (
+            "INSERT INTO claims (approval, order_id, problem) VALUES ('other', 1002, 'It is bent.')"
+        )
+        marker.desk.db.run(sql)
+    require(
+        marker.claims() == [(1002, BROKEN)],
+        "Another replica found no claim on the order at the same moment as yours, and then wrote "
+        "its own. The table took both.",
+    )
 
 
 RUBRIC = {
@@ -174,14 +191,16 @@ RUBRIC = {
     nudge="Get one good claim into the table first. Then take the rubric a part at a time.",
     approach="The tool runs twice for a claim: once to ask, and once with the approval. For each rule, "
     "decide whether it must be tested before asking, at the write, or both. The approval's id tells "
-    "a repeated call from a second claim.",
+    "a repeated call from a second claim, and a UNIQUE column stops two that race.",
     seconds=60,
     points=POINTS * len(RUBRIC),
 )
 async def warranty(script: Path) -> None:
-    specialist = getattr(load_script(script), "SPECIALIST", None)
+    specialist: Any = getattr(load_script(script), "SPECIALIST", None)
     require(
-        getattr(specialist, "name", "") == "warranty", 'Keep SPECIALIST, with the name "warranty".'
+        getattr(specialist, "name", "") == "warranty",
+        'Keep SPECIALIST, with the name "warranty".',
+        kind="SPECIALIST is missing",
     )
     claim = ("claim_warranty", {"order": 1002, "problem": BROKEN})
     model = FakeModel(
@@ -201,4 +220,6 @@ async def warranty(script: Path) -> None:
     if lost:
         points = POINTS * len(earned)
         total = f"{points} of {POINTS * len(RUBRIC)} points."
-        raise Wrong("\n".join([*lost, *earned, total]), points=points)
+        raise Wrong(
+            "\n".join([*lost, *earned, total]), points=points, kind="Fails a part of the rubric"
+        )

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from workshop.course.execute import errors_in, execute
 from workshop.course.generate import learner_files, notebook_bytes, solution_notebook
 from workshop.errors import WorkshopError
-from workshop.exercises.catalogue import ASSIGNMENT
+from workshop.exercises.catalogue import find_exercise
 from workshop.exercises.verdict import verdicts_in
 
 
@@ -28,8 +28,11 @@ def build_lesson(lesson: Path) -> None:
     notebook = solution_notebook(lesson)
     metadata = dict(notebook.metadata)
     execute(notebook, lesson.parent)
-    expected = "todo" if lesson == ASSIGNMENT else "passed"
-    failed = [f"{v.id}: {v.message}" for v in verdicts_in(notebook) if v.status != expected]
+    failed = [
+        f"{verdict.id}: {verdict.message}"
+        for verdict in verdicts_in(notebook)
+        if verdict.status != ("passed" if find_exercise(verdict.id).has_solution else "todo")
+    ]
     if problems := errors_in(notebook) + failed:
         raise WorkshopError(f"{lesson.parent.name}/{lesson.name} does not run:\n{problems[0]}")
     notebook.metadata = nbformat.from_dict(metadata)

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mcp.types import TextContent
 
@@ -15,7 +15,11 @@ from workshop.exercises.kit.checks import Wrong
 from workshop.exercises.time_limit import TooSlow
 from workshop.mcp.session import PersistentSession, stdio
 from workshop.processes.deadline import Deadline
+from workshop.processes.launch import log_tail
 from workshop.processes.servers import Server, start
+
+if TYPE_CHECKING:
+    from workshop.a2a.answer import Answer
 
 CALL_SECONDS = 10
 
@@ -86,3 +90,18 @@ async def http_server(script: Path, *args: str) -> AsyncIterator[Server]:
             yield server
         finally:
             server.stop()
+
+
+async def ask_agent(server: Server, text: str) -> "Answer":
+    """A served agent tells its caller nothing of an error, so a failure quotes the server's log."""
+    # The A2A SDK is slow to import, and the earlier modules have no use for it.
+    from workshop.a2a.client import connect
+
+    answer: Answer = await answered((await connect(server.url)).ask(text), "Your agent")
+    if answer.state == "failed":
+        raise Wrong(
+            f"Asked {text!r}, the task failed. {answer.text} The server's log ends:\n"
+            f"{log_tail(server.log_file)}",
+            kind="The task fails",
+        )
+    return answer
