@@ -3,15 +3,19 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
 from langchain.agents.middleware import ModelCallLimitMiddleware, wrap_model_call
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.tracers.context import register_configure_hook
 from opentelemetry.trace import Tracer
 from pydantic import ValidationError
 
 from support_desk import tracing
 from support_desk.repeated_calls import RepeatedCallGuard
+from support_desk.step_view.messages import prompt_of
 
 MAX_MODEL_CALLS = 6
 MODEL_TIMEOUT_SECONDS = 600
@@ -29,9 +33,23 @@ class Customer:
     """What an outside agent asked in the last turn: {"agent", "task_id", "context_id"}."""
 
 
+class _KeepPrompt(BaseCallbackHandler):
+    """Keeps all that a model is sent with the current span, for the step view."""
+
+    run_inline = True
+
+    def on_chat_model_start(self, serialized: Any, messages: list, **call: Any) -> None:
+        tracing.details()["prompt"] = prompt_of(messages[0], call["invocation_params"])
+
+
+_keep_prompt: ContextVar[_KeepPrompt | None] = ContextVar("keep_prompt", default=None)
+register_configure_hook(_keep_prompt, inheritable=True)
+
+
 @asynccontextmanager
 async def model_span(tracer: Tracer, service: str, given: str) -> AsyncIterator[None]:
     """A span and a time limit for one model call."""
+    _keep_prompt.set(_KeepPrompt())
     with tracing.span(tracer, service, "chat", given):
         async with asyncio.timeout(MODEL_TIMEOUT_SECONDS):
             yield

@@ -45,7 +45,8 @@ class Resources:
         """A client for our own services. It carries the token and the current trace."""
         headers = tracing.with_trace({"Authorization": f"Bearer {token}"})
         timeout = httpx.Timeout(900, connect=5)  # a local model can take minutes
-        return httpx.AsyncClient(headers=headers, timeout=timeout, verify=_TLS, trust_env=False)
+        options: Any = {"verify": _TLS, "trust_env": False, "event_hooks": tracing.event_hooks()}
+        return httpx.AsyncClient(headers=headers, timeout=timeout, **options)
 
 
 @asynccontextmanager

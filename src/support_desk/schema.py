@@ -40,6 +40,7 @@ def _migrate_from_1(db: Database, tasks: list[Row]) -> None:
             run(statement)
         run("ALTER TABLE turns ADD COLUMN receipt TEXT DEFAULT ''")
         run("ALTER TABLE turns ADD COLUMN question TEXT")
+        run("ALTER TABLE spans ADD COLUMN details TEXT")
         run("INSERT INTO threads SELECT id, customer, created FROM turns")
         for task in tasks:
             run("INSERT INTO threads VALUES (:id, :owner, 0)", **task)

@@ -1,6 +1,8 @@
 """The pages and their API. Requests only read and write the inbox; the worker does the rest."""
 
+import json
 import mimetypes
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,14 +12,18 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, Router
 from starlette.staticfiles import StaticFiles
 
-from support_desk import inbox
+from support_desk import inbox, tracing
 from support_desk.front_desk import Toolset
 from support_desk.memory import recall_facts
 from support_desk.middleware import reason
 from support_desk.resources import Resources
 from support_desk.shop import data
 from support_desk.shop.team import TITLE
+from support_desk.step_view import run_file
+from support_desk.step_view.page import view_data
+from support_desk.step_view.redaction import secrets_in
 from support_desk.tokens import require_token
+from support_desk.turn_run import turn_run
 
 STATIC = Path(__file__).with_name("static")
 PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self' data:", "X-Frame-Options": "DENY"}
@@ -76,13 +82,14 @@ def routes(desk: Resources, toolsets: Sequence[Toolset]) -> list[BaseRoute]:
     async def overview(request: Request) -> Response:
         query = Query.model_validate(dict(request.query_params))
         customers = db.run("SELECT DISTINCT customer FROM turns ORDER BY customer")
+        spans = f"SELECT {tracing.COLUMNS} FROM spans WHERE trace = :t ORDER BY started"
         view = {
             "approvals": inbox.open_approvals(db),
             "customers": [row["customer"] for row in customers],
             "team": [toolset.route for toolset in toolsets],
             "rows": data.rows_for_staff(db, query.customer),
             "facts": await recall_facts(desk.store, query.customer),
-            "spans": db.run("SELECT * FROM spans WHERE trace = :t ORDER BY started", t=query.turn),
+            "spans": db.run(spans, t=query.turn),
         }
         return JSONResponse(conversation(query.customer, query.limit) | view)
 
@@ -92,12 +99,23 @@ def routes(desk: Resources, toolsets: Sequence[Toolset]) -> list[BaseRoute]:
             return JSONResponse({}, 202)
         return JSONResponse({"error": "This request was decided already, or does not exist."}, 409)
 
+    def one_turn(request: Request) -> Response:
+        """As a file of saved runs, or as the step view's data."""
+        if not (run := turn_run(db, request.path_params["id"])):
+            return JSONResponse({"error": "There is no such turn."}, 404)
+        secrets = {desk.secret, *secrets_in(os.environ)}
+        if request.url.path.endswith("/run"):
+            return Response(run_file.dumps([run], secrets), media_type="application/json")
+        return Response(json.dumps(view_data([run], secrets)), media_type="application/json")
+
     customer_api = [Route("/", chat, methods=["GET", "POST"])]
     staff_api = [Route("/", overview), Route("/approvals/{id}", decide, methods=["POST"])]
+    staff_api += [Route("/turns/{id}/run", one_turn), Route("/turns/{id}/steps", one_turn)]
     return [
         Route("/health", lambda request: JSONResponse({"ok": bool(db.run("SELECT 1"))})),
         page("/chat", "chat.html"),
         page("/staff", "staff.html"),
+        page("/steps", "steps.html"),
         Mount("/static", StaticFiles(directory=STATIC)),
         Mount("/api/chat", require_token(Router(customer_api), desk.secret, "chat")),
         Mount("/api/staff", require_token(Router(staff_api), desk.secret, "staff")),

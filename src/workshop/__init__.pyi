@@ -12,6 +12,7 @@ from .exercises.notebook_setup import setup as setup
 from .mcp.raw_stdio import exchange as exchange
 from .mcp.session import hold as hold
 from .mcp.session import stdio as stdio
+from .models.branching import what_if as what_if
 from .models.factory import chat_model as chat_model
 from .models.factory import recorded as recorded
 from .models.factory import scripted as scripted
@@ -22,5 +23,6 @@ from .processes.loading import load_script as load_script
 from .processes.servers import start as start
 from .settings import home as home
 from .tracing.collect import trace as trace
+from .tracing.runs import load_run as load_run
 from .views.display import expect_error as expect_error
 from .views.display import show as show

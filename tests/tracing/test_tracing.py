@@ -13,8 +13,9 @@ from support.processes import one_json_line, workshop
 from support.provider import provider
 
 from workshop import connect, hold, home, script, start, trace
+from workshop.views.display import run_view
+from workshop.views.terminal import terminal_tree
 from workshop.views.trace_text import tree_text
-from workshop.views.trace_views import FORMS, terminal_tree
 
 
 @pytest.mark.slow
@@ -68,7 +69,7 @@ async def test_mcp_over_http_with_an_error_and_nothing_left_on_disk():
         *[("MCP", True)] * 2,
     ]
     assert run.steps[-1].pid != os.getpid() and "by zero" in run.steps[-1].output
-    assert '"traceparent": "…"' in FORMS["wire"](run.root).text
+    assert '"traceparent": "…"' in run_view(run, "wire").text
     assert list((home() / "traces").iterdir()) == []
 
 
@@ -85,8 +86,8 @@ async def test_a_killed_specialist_leaves_its_unfinished_steps_and_markup_stays_
         await asking
     assert "tool rest(seconds=600) (not finished)" in tree_text(run.root)
     assert run.steps[1].failed
-    for form in FORMS.values():
-        assert "<i>" not in form(run.root).rich["text/html"]
+    for form in ("timeline", "sequence", "steps", "wire"):
+        assert "<i>" not in run_view(run, form).rich["text/html"]
     shown = "".join(cell.plain for cell in terminal_tree(run.root).columns[0].cells)
     assert "[red]" in shown and "\x1b" not in shown
     narrow = Console(width=40, file=io.StringIO())

@@ -1,11 +1,20 @@
 // The diagram and the trace, both drawn from one turn's spans.
+import { linkToken } from "./api.js";
 import { byId, changed, element } from "./dom.js";
 
 /** The turn whose trace is shown. With `slowly`, the next turn's spans appear one at a time. */
 export const openTurn = { id: "", slowly: false };
 let shownSpans = 0;
 
+const MAX_LENGTH = 500;
+
+// The step view gets the token from this tab's storage, so that a link to a step has none in it.
+if (linkToken) sessionStorage.staffToken = linkToken;
+const stepThrough = element("a", { target: "_blank", rel: "opener", hidden: true }, "Step through");
+byId("model").before(stepThrough, " ");
+
 function open(id, slowly) {
+  Object.assign(stepThrough, { href: `steps?turn=${id}`, hidden: !id });
   openTurn.id = id;
   shownSpans = slowly ? 0 : Infinity;
 }
@@ -29,7 +38,8 @@ function line(span, depth, cutOff) {
   const took = span.ended ? ` ${((span.ended - span.started) / 1e9).toFixed(1)} s` : "";
   const title = { chat: "model", execute_tool: `${span.service}: ${name}` }[kind] ?? span.service;
   const text = (kind === "invoke_agent" && !failed ? span.input : span.output) ?? (cutOff ? "cut off" : "…");
-  const parts = [element("b", {}, `${title} `), text, element("small", {}, took)];
+  const brief = text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text;
+  const parts = [element("b", {}, `${title} `), brief, element("small", {}, took)];
   const item = element("li", { className: failed ? "failed" : kind }, ...parts);
   item.style.marginLeft = `${depth * 0.5}rem`;
   return item;

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -25,7 +25,6 @@ from a2a.types import (
     TaskState,
 )
 from a2a.utils.errors import A2AError
-from google.protobuf.json_format import MessageToDict
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
 from workshop.a2a.answer import Answer, read_answer, text_in
@@ -36,7 +35,8 @@ from workshop.notices import notice
 from workshop.processes.event_loop import in_background
 from workshop.processes.servers import RESTART_VARIABLE
 from workshop.settings import read_settings
-from workshop.tracing import spans
+from workshop.tracing import spans, wire
+from workshop.tracing.runs import given_secrets
 from workshop.tracing.tool_spans import remote_call
 
 TIMEOUT_SECONDS = 600
@@ -51,6 +51,7 @@ class RemoteAgent:
     card: AgentCard
     _client: Client
     _headers: dict[str, str]
+    _peer: wire.Peer = field(default_factory=lambda: wire.Peer("A2A"))
 
     def __repr__(self) -> str:
         return f"<remote agent {self.card.name}>"
@@ -96,16 +97,13 @@ class RemoteAgent:
                 spans.set_output(span, problem, failed=True)
                 raise WorkshopError(problem) from error
             answer = read_answer(events)
-            method = "SendStreamingMessage" if self.card.capabilities.streaming else "SendMessage"
-            spans.set_wire(
-                span, method, lambda: (MessageToDict(request), list(map(MessageToDict, events)))
-            )
             spans.set_output(span, answer.text, failed=answer.state in ("failed", "rejected"))
             return answer
 
     async def _send(
         self, request: SendMessageRequest, report: Callable[[str], None], ended: threading.Event
     ) -> list[StreamResponse]:
+        wire.a2a_peer.set(self._peer)
         context = ClientCallContext(service_parameters={**self._headers, **_trace_headers()})
         events: list[StreamResponse] = []
         reading = asyncio.create_task(self._read_into(events, request, context, report))
@@ -186,10 +184,12 @@ class RemoteAgent:
             return answer.text, {"remote_calls": [asdict(use) for use in answer.calls]}
 
         skills = " ".join(skill.description for skill in self.card.skills)
+        description = f"{self.card.description} {skills}".strip()
+        self._peer.provides(self.tool_name, description)
         return StructuredTool.from_function(
             coroutine=delegate,
             name=self.tool_name,
-            description=f"{self.card.description} {skills}".strip(),
+            description=description,
             response_format="content_and_artifact",
             handle_tool_error=True,
         )
@@ -203,10 +203,12 @@ async def connect(url: str, token: str | None = None) -> RemoteAgent:
     settings = read_settings()
     if token is None and url in (settings.get(f"WORKSHOP_{name}_URL") for name in ("MATH", "TEXT")):
         token = settings.get("WORKSHOP_TOKEN")
+    given_secrets.add(token or "")
     return await in_background(_connect(url, {"Authorization": f"Bearer {token}"} if token else {}))
 
 
 async def _connect(url: str, headers: dict[str, str]) -> RemoteAgent:
+    wire.a2a_peer.set(peer := wire.Peer("A2A"))
     try:
         card = await A2ACardResolver(_http(), url).get_agent_card(http_kwargs={"headers": headers})
     except (A2AError, httpx.InvalidURL) as error:
@@ -218,13 +220,16 @@ async def _connect(url: str, headers: dict[str, str]) -> RemoteAgent:
             f"The card at {url} names another address, so the token was not sent there. "
             "Start that agent with --public-url set to the address that you use."
         )
-    return RemoteAgent(card, await create_client(card, ClientConfig(httpx_client=_http())), headers)
+    peer.name = f"{card.name}_agent"
+    client = await create_client(card, ClientConfig(httpx_client=_http()))
+    return RemoteAgent(card, client, headers, peer)
 
 
 @cache
 def _http() -> httpx.AsyncClient:
     prepare_environment()
-    return httpx.AsyncClient(timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=5))
+    timeout = httpx.Timeout(TIMEOUT_SECONDS, connect=5)
+    return httpx.AsyncClient(timeout=timeout, event_hooks=wire.a2a_event_hooks())
 
 
 def _trace_headers() -> dict[str, str]:

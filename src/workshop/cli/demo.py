@@ -16,7 +16,13 @@ from workshop.models.local import shared_server
 from workshop.notices import notice
 from workshop.settings import PRACTICE, RECORDED, read_settings
 from workshop.settings_advice import settings_problems
-from workshop.system.team import DEFAULT_TASK, OWN_SPECIALIST, running_team, use_own_scripts
+from workshop.system.team import (
+    DEFAULT_TASK,
+    OWN_SPECIALIST,
+    TEAM_RUN,
+    running_team,
+    use_own_scripts,
+)
 
 
 def demo(
@@ -29,14 +35,19 @@ def demo(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Save the trace as a page.")
     ] = None,
+    save: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", dir_okay=False, help="Save the run, for `workshop view`."),
+    ] = None,
     as_json: JsonOption = False,
     mcp: McpOption = None,
 ) -> None:
     """Start the whole system, run one task, show what happened, and stop."""
     if not task.strip():
         raise typer.BadParameter('The task is empty. Try: workshop demo "What is 6 times 7?"')
-    if html and not html.parent.is_dir():
-        raise typer.BadParameter(f"There is no folder {html.parent}.")
+    for file in (html, save):
+        if file and not file.parent.is_dir():
+            raise typer.BadParameter(f"There is no folder {file.parent}.")
     if recorded and (mine or task != DEFAULT_TASK):
         raise typer.BadParameter(
             "--recorded has only the default task, on the course's own scripts."
@@ -58,39 +69,57 @@ def demo(
         instead = "left out" if name == OWN_SPECIALIST else "the reference"
         out.print(f"{name}: " + ("yours" if status == "passed" else f"{instead} (yours: {status})"))
     out.print(f"Task: {task}\n")
-    messages, run = asyncio.run(_run(task, out, mcp))
+
+    def keep(run: Any, answer: str) -> None:
+        """Called for a run that failed too, which is the one that needs stepping through."""
+        from workshop.views.steps import trace_page
+
+        root = run.root
+        root.input, root.output = task, answer or root.output
+        root.details[TEAM_RUN] = not mine
+        for step in run.steps:
+            step.process = root.name if step.pid == root.pid else step.process
+        if html:
+            html.write_text(trace_page(run), encoding="utf-8", errors="replace")
+            out.print(f"\nThe trace is in {html}")
+        if save:
+            run.save(save)
+            out.print(f"\nThe run is in {save}. To step through it: workshop view {save}")
+
+    run, messages = asyncio.run(_run(task, out, mcp))
+    if isinstance(messages, Exception):
+        keep(run, "")
+        raise messages
 
     from workshop.models.calls import tool_uses
     from workshop.views.timeline import totals
-    from workshop.views.trace_views import trace_page
 
     answer = str(messages[-1].text).strip()
     out.print(f"{totals(run.root)}\n", style="dim")
     out.print("Answer", style="bold")
     say(answer, as_json)
-    if html:
-        html.write_text(trace_page(run.root, task, answer), encoding="utf-8")
-        out.print(f"\nThe trace is in {html}")
+    keep(run, answer)
     if as_json:
         calls = [asdict(use) for use in tool_uses(messages, "orchestrator")]
         print_json({"answer": answer, "model": model, "calls": calls, "trace_id": run.id})
 
 
-async def _run(task: str, out: Console, mcp: Path | None) -> tuple[list[Any], Any]:
+async def _run(task: str, out: Console, mcp: Path | None) -> tuple[Any, list[Any] | Exception]:
     with out.status("Starting the specialists and their servers") as starting:
         async with running_team(mcp) as team:
             starting.stop()
             return await _watched(team.orchestrator, task, out)
 
 
-async def _watched(orchestrator: Any, task: str, out: Console) -> tuple[list[Any], Any]:
+async def _watched(orchestrator: Any, task: str, out: Console) -> tuple[Any, list[Any] | Exception]:
+    """The run, with its messages or with the error that ended it."""
     from langgraph.errors import GraphRecursionError
     from rich.live import Live
 
     from workshop.tracing.collect import trace
     from workshop.tracing.spans import flush_exports
     from workshop.views.live import line_printer, refreshing
-    from workshop.views.trace_views import terminal_tree
+    from workshop.views.terminal import terminal_tree
 
     run: Any = None
     as_lines = read_settings().model_is_live and not out.is_terminal
@@ -98,15 +127,21 @@ async def _watched(orchestrator: Any, task: str, out: Console) -> tuple[list[Any
         with (
             trace("orchestrator") as run,
             Live(
-                console=out, get_renderable=lambda: run and terminal_tree(run.root), transient=True
+                console=out,
+                get_renderable=lambda: run and terminal_tree(run.outline),
+                transient=True,
             ),
-            refreshing(line_printer(lambda: run.root, out.print)) if as_lines else nullcontext(),
+            refreshing(line_printer(lambda: run.outline, out.print)) if as_lines else nullcontext(),
         ):
-            return (await orchestrator.ainvoke({"messages": [("user", task)]}))["messages"], run
+            return run, (await orchestrator.ainvoke({"messages": [("user", task)]}))["messages"]
     except GraphRecursionError:
-        raise WorkshopError(
+        return run, WorkshopError(
             "The model kept calling tools until the step limit. Try a shorter task or another model."
-        ) from None
+        )
+    except Exception as error:
+        if not run:
+            raise
+        return run, error
     finally:
         if run:
             out.print(terminal_tree(run.root), soft_wrap=False, width=min(out.width, 110))

@@ -22,6 +22,7 @@ from workshop.cli import (
     site,
     start,
     update,
+    view,
 )
 
 app = typer.Typer(
@@ -35,6 +36,7 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
 )
 for command in (
     demo.demo,
+    view.view,
     serve.serve,
     check.check,
     hint.hint,

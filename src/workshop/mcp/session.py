@@ -13,6 +13,7 @@ import anyio
 from mcp import ClientSession, McpError, StdioServerParameters, stdio_client, types
 from mcp.types import CONNECTION_CLOSED, CallToolResult, ListToolsResult, TextContent
 
+from support_desk.step_view.redaction import secrets_in
 from workshop import notices, patches
 from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError, describe
@@ -20,7 +21,8 @@ from workshop.processes import launch
 from workshop.processes.child import MCP_SERVER_VARIABLE
 from workshop.processes.deadline import Deadline
 from workshop.processes.event_loop import in_background
-from workshop.tracing import spans
+from workshop.tracing import mcp_tap, spans
+from workshop.tracing.runs import given_secrets
 from workshop.tracing.tool_spans import mcp_text, remote_call
 
 if TYPE_CHECKING:
@@ -83,7 +85,7 @@ class PersistentSession:
         self, name: str, arguments: dict[str, Any] | None = None, **kwargs: Any
     ) -> CallToolResult:
         with remote_call(name, "MCP", arguments) as span:
-            meta = kwargs["meta"] = {**(kwargs.get("meta") or {}), **spans.outgoing()} or None
+            kwargs["meta"] = {**(kwargs.get("meta") or {}), **spans.outgoing()} or None
             try:
                 result = await self.request(lambda mcp: _call(mcp, name, arguments, **kwargs))
             except WorkshopError as error:
@@ -94,9 +96,6 @@ class PersistentSession:
                 # Returned as a result, which the model can report. Raising would end the run.
                 text = TextContent(type="text", text=f"Error: {reason}")
                 result = CallToolResult(content=[text], isError=True)
-            else:
-                sent = {"name": name, "arguments": arguments, "_meta": meta}
-                spans.set_wire(span, "tools/call", lambda: (sent, [_as_json(result)]))
             spans.set_output(span, mcp_text(result.content), failed=result.isError)
             return result
 
@@ -158,6 +157,9 @@ class PersistentSession:
 
     async def _own(self, ready: "asyncio.Future[ClientSession]", release: asyncio.Event) -> None:
         async with self._open_session() as session:
+            mcp_tap.tap(session, self.name)
+            for part in ("headers", "env"):
+                given_secrets.update(secrets_in(self.connection.get(part) or {}))
             await session.initialize()
             ready.set_result(session)
             await release.wait()
@@ -225,10 +227,6 @@ async def _call(session: ClientSession, *args: Any, **kwargs: Any) -> CallToolRe
 def _find_program(name: str) -> str:
     """A server that was installed with the course is found even if its folder is not on PATH."""
     return name if shutil.which(name) else shutil.which(name, path=_INSTALLED_PROGRAMS) or name
-
-
-def _as_json(result: CallToolResult) -> dict[str, Any]:
-    return result.model_dump(mode="json", by_alias=True, exclude_none=True)
 
 
 _held: dict[str, PersistentSession] = {}

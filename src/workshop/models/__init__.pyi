@@ -1,4 +1,5 @@
 from . import practice as practice
+from .branching import what_if as what_if
 from .calls import ToolUse as ToolUse
 from .calls import tool_uses as tool_uses
 from .factory import chat_model as chat_model

@@ -24,6 +24,7 @@ def guarded_subclass(base: Any, backend: Backend) -> type[Any]:
         self: Any, messages: Any, stop: Any = None, run_manager: Any = None, **kw: Any
     ) -> Any:
         call = ModelCall(backend, messages, kw)
+        kw |= call.extra_options
         with running(call.span, current=False):
             while True:
                 try:
@@ -37,6 +38,7 @@ def guarded_subclass(base: Any, backend: Backend) -> type[Any]:
         self: Any, messages: Any, stop: Any = None, run_manager: Any = None, **kw: Any
     ) -> Any:
         call = ModelCall(backend, messages, kw)
+        kw |= call.extra_options
         with running(call.span, current=False):
             while True:
                 try:

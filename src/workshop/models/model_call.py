@@ -17,6 +17,8 @@ from langchain_core.outputs import ChatGeneration, ChatGenerationChunk
 
 from workshop.models import failures, recording, thinking
 from workshop.models.failures import MalformedToolCall, ModelCallError
+from workshop.models.inspection import Inspection
+from workshop.models.local.files import LOCAL
 from workshop.models.message_text import signature, text_of
 from workshop.models.providers import ModelConfig
 from workshop.models.reply_checks import (
@@ -71,6 +73,15 @@ class ModelCall:
         self.span = spans.begin(backend.label, "model")
         if self.span.is_recording():
             self.span.set_attribute(attributes.INPUT, spans.as_text(_latest(self.messages)))
+        self._inspection: Inspection | None = None
+        if spans.is_collected(self.span):
+            is_local = bool(backend.config and backend.config.provider == LOCAL)
+            self._inspection = Inspection(self.span, self.messages, options, is_local)
+
+    @property
+    def extra_options(self) -> dict[str, Any]:
+        """What to ask for as well, if the reply is not streamed."""
+        return self._inspection.extra_options if self._inspection else {}
 
     def retry_delay(self, error: Exception) -> float:
         """How long to wait before the next attempt. Raises the explanation if there is none."""
@@ -93,6 +104,8 @@ class ModelCall:
 
     def receive(self, chunk: ChatGenerationChunk) -> ChatGenerationChunk:
         """Take one chunk of a streamed reply, and give what to pass on."""
+        if self._inspection:
+            self._inspection.stop_waiting()
         chunk = self._thinking.feed(chunk) if self.backend.config else chunk
         self._streamed = self._streamed + chunk if self._streamed else chunk
         return chunk
@@ -113,6 +126,8 @@ class ModelCall:
 
     def accept(self, generation: ChatGeneration) -> None:
         """Check, record and trace a reply that came in one piece. Raises if it cannot be used."""
+        if self._inspection:
+            self._inspection.take_odds(generation.generation_info)
         if self.backend.config:
             thinking.separate_thinking(generation)
         if marker := self._check(generation, streamed=False):
@@ -156,6 +171,8 @@ class ModelCall:
 
     def _record(self, reply: Any) -> None:
         self._add_to_recording(reply)
+        if self._inspection:
+            self._inspection.take_reply(reply)
         if self.span.is_recording():
             calls = [f"calls {signature(call['name'], call['args'])}" for call in reply.tool_calls]
             spans.set_output(self.span, "\n".join([str(reply.text), *calls]).strip())

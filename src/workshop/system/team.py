@@ -16,6 +16,9 @@ from workshop.settings import read_settings
 
 DEFAULT_TASK = 'Reverse "langgraph", compute 15 * 4, save a note with both, then list the notes.'
 
+TEAM_RUN = "course_team"
+"""In a run's details: it used this team, whose tools `workshop view` can therefore start."""
+
 ORCHESTRATOR = "07_orchestrator/orchestrator.py"
 MATH_SERVER = "05_mcp/math_server.py"
 SPECIALISTS = {"math": "06_a2a/math_agent.py", "text": "06_a2a/text_agent.py"}
@@ -99,6 +102,22 @@ async def running_team(server_file: Path | None = None) -> AsyncIterator[Team]:
             yield Team(model, notes, specialists, orchestrator)
         finally:
             await release_all()
+
+
+@asynccontextmanager
+async def team_tools() -> AsyncIterator[list[Any]]:
+    """The tools of the orchestrator and of its specialists."""
+    from langchain_mcp_adapters.client import MultiServerMCPClient
+    from langchain_mcp_adapters.tools import load_mcp_tools
+
+    from workshop.mcp.session import hold, stdio
+
+    async with running_team() as team:
+        servers: Any = {name: stdio(script(f"05_mcp/{name}_server.py")) for name in SPECIALISTS}
+        client = MultiServerMCPClient(servers)
+        sessions = await asyncio.gather(*(hold(client, name) for name in servers))
+        inner = [tool for session in sessions for tool in await load_mcp_tools(session)]
+        yield [*team.notes, *team.specialists, *inner]
 
 
 async def serve_system(

@@ -2,4 +2,8 @@ from . import spans as spans
 from .collect import Step as Step
 from .collect import Trace as Trace
 from .collect import trace as trace
+from .runs import Run as Run
+from .runs import load_run as load_run
+from .runs import load_runs as load_runs
+from .runs import save_runs as save_runs
 from .tool_spans import mcp_text as mcp_text

@@ -1,7 +1,7 @@
 """The attributes of the course's spans."""
 
 KIND, PROTOCOL, PROCESS = "workshop.kind", "workshop.protocol", "workshop.process"
-INPUT, OUTPUT, WIRE = "input.value", "output.value", "workshop.wire"
+INPUT, OUTPUT = "input.value", "output.value"
 TOKENS_IN, TOKENS_OUT = "gen_ai.usage.input_tokens", "gen_ai.usage.output_tokens"
 
 

@@ -5,46 +5,23 @@ import shutil
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Any
 
 from opentelemetry.context import Context
 
+from support_desk.step_view.run import Step as Step
+from support_desk.step_view.run import as_tree
 from workshop.errors import WorkshopError
 from workshop.tracing import spans
-from workshop.tracing.span_files import folder_of
+from workshop.tracing.runs import Run
+from workshop.tracing.span_files import DETAILS, SPANS, folder_of
 from workshop.tracing.tool_spans import trace_tools
 
 
-@dataclass
-class Step:
-    """One span. `end` is None while it runs, or if its process was killed."""
-
-    id: str
-    parent: str | None
-    name: str
-    kind: str
-    protocol: str
-    process: str
-    pid: int
-    input: str
-    output: str
-    wire: str
-    tokens_in: int
-    tokens_out: int
-    failed: bool
-    start: float
-    end: float | None
-    children: list["Step"] = field(default_factory=list, repr=False)
-
-    def walk(self) -> Iterator["Step"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
-
-
-class Trace:
+class Trace(Run):
     """All that happened inside a `with trace()` block, in every process on this machine."""
+
+    original = None
 
     def __init__(self, name: str) -> None:
         trace_tools()
@@ -53,33 +30,41 @@ class Trace:
             raise WorkshopError("Tracing is off. Unset OTEL_SDK_DISABLED and OTEL_TRACES_SAMPLER.")
         self._folder = folder_of(self.span.get_span_context().trace_id)
         self.id = self._folder.name
+        self._lines: dict[str, list[bytes]] = {}  # the folder's, once it is removed
         self._final: Step | None = None
-        self._reading = threading.Lock()  # a live view reads from another thread
+        self._reading = threading.RLock()  # a live view reads from another thread
         open_traces.append(self)
-
-    def __repr__(self) -> str:
-        return f"<trace of {len(self.steps)} steps>"
 
     @property
     def root(self) -> Step:
         with self._reading:
-            return self._final or _read_tree(self._folder)
+            if self._final:
+                return self._final
+            root = _tree(self._read(SPANS), self._read(DETAILS))
+            if self._lines:
+                self._final, self._lines = root, {}
+            return root
 
     @property
-    def steps(self) -> list[Step]:
-        return list(self.root.walk())
-
-    @property
-    def tokens(self) -> int:
-        return sum(step.tokens_in + step.tokens_out for step in self.steps)
+    def outline(self) -> Step:
+        """The tree without its details, which is quick enough to redraw while the run goes on."""
+        with self._reading:
+            return self._final or _tree(self._read(SPANS), [])
 
     def close(self) -> None:
         if self.span.is_recording():
             self.span.end()
         open_traces.remove(self)
         with self._reading:
-            self._final = _read_tree(self._folder)
+            self._lines = {kind: self._read(kind) for kind in (SPANS, DETAILS)}
             shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _read(self, kind: str) -> list[bytes]:
+        if self._lines:
+            return self._lines[kind]
+        # What follows the last line break is empty, or still being written.
+        files = self._folder.glob(f"*.{kind}")
+        return [line for path in files for line in path.read_bytes().split(b"\n")[:-1]]
 
 
 open_traces: list[Trace] = []
@@ -92,15 +77,19 @@ def trace(name: str = "in all") -> Iterator[Trace]:
         yield collected
 
 
-def _read_tree(folder: Path) -> Step:
-    steps: dict[str, Step] = {}
-    for path in folder.glob("*.jsonl"):
-        # What follows the last line break is empty, or still being written.
-        for line in path.read_text(encoding="utf-8").split("\n")[:-1]:
-            step = Step(**json.loads(line))
-            steps[step.id] = step
-    [root] = [step for step in steps.values() if step.parent is None]
-    for step in sorted(steps.values(), key=lambda step: step.start):
-        if step is not root:
-            steps.get(step.parent or "", root).children.append(step)
-    return root
+def _tree(span_lines: list[bytes], detail_lines: list[bytes]) -> Step:
+    steps = {fields["id"]: Step(**fields) for fields in map(json.loads, span_lines)}
+    for span_id, details in map(json.loads, detail_lines):
+        if step := steps.get(span_id):
+            _add_details(step, details)
+    return as_tree(steps.values())
+
+
+def _add_details(step: Step, details: dict[str, Any]) -> None:
+    for key, value in details.items():
+        if key in ("input", "output"):  # too long for an attribute
+            setattr(step, key, value)
+        elif key in ("wire", "handshake", "pauses"):
+            step.details.setdefault(key, []).extend(value)
+        else:
+            step.details[key] = value

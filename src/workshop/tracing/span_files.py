@@ -1,7 +1,7 @@
 """Collecting spans from several processes through files, with a folder for each trace.
 
-`trace()` makes the folder and removes it. Each process adds lines to a file of its own there,
-and writes nothing if there is no folder.
+`trace()` makes the folder and removes it. Each process adds lines to files of its own there, one
+for spans and one for their details, and writes nothing if there is no folder.
 """
 
 import contextlib
@@ -9,12 +9,15 @@ import json
 import os
 import threading
 from pathlib import Path
+from typing import Any
 
 from opentelemetry.context import Context
 from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
 
 from workshop.settings import home
 from workshop.tracing import attributes
+
+SPANS, DETAILS = "spans", "details"
 
 
 def folder_of(trace_id: int) -> Path:
@@ -47,16 +50,22 @@ class SpanFiles(SpanProcessor):
             "pid": os.getpid(),
             "input": values.get(attributes.INPUT, ""),
             "output": values.get(attributes.OUTPUT, ""),
-            "wire": values.get(attributes.WIRE, "[]"),
             "tokens_in": values.get(attributes.TOKENS_IN, 0),
             "tokens_out": values.get(attributes.TOKENS_OUT, 0),
             "failed": not span.status.is_ok,
             "start": (span.start_time or 0) / 1e9,
             "end": span.end_time and span.end_time / 1e9,
         }
-        with self._lock, contextlib.suppress(FileNotFoundError):
-            if not self._latest or self._latest[0] != span.context.trace_id:
-                path = folder_of(span.context.trace_id) / f"{os.getpid()}.jsonl"
-                self._latest = span.context.trace_id, path
-            with self._latest[1].open("a", encoding="utf-8") as file:
-                file.write(json.dumps(line) + "\n")
+        self.append(span.context.trace_id, SPANS, line)
+
+    def append(self, trace_id: int, kind: str, line: Any) -> None:
+        path, text = self.folder(trace_id) / f"{os.getpid()}.{kind}", json.dumps(line, default=str)
+        with self._lock, contextlib.suppress(FileNotFoundError), open(path, "ab") as file:
+            file.write(f"{text}\n".encode())
+
+    def folder(self, trace_id: int) -> Path:
+        # Remembered, since finding the home means reading the settings.
+        latest = self._latest
+        if not latest or latest[0] != trace_id:
+            latest = self._latest = trace_id, folder_of(trace_id)
+        return latest[1]

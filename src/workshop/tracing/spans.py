@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -15,7 +15,7 @@ from opentelemetry.trace import Span, StatusCode
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 from workshop.errors import describe
-from workshop.tracing.attributes import INPUT, KIND, OUTPUT, PROCESS, PROTOCOL, WIRE, conventional
+from workshop.tracing.attributes import INPUT, KIND, OUTPUT, PROCESS, PROTOCOL, conventional
 
 MAX_TEXT = 4000
 
@@ -79,12 +79,15 @@ def begin(
 
     `kind` is "run", "model", "tool", "call" (to another process) or "server" (its other end).
     """
-    sampled = trace.get_current_span(parent).get_span_context().trace_flags.sampled
-    if not (sampled or kind == "run" or exporting()):
+    if not (kind == "run" or exporting() or is_collected(trace.get_current_span(parent))):
         return trace.INVALID_SPAN
+    given = _whole_text(given)
     attributes = {KIND: kind, PROTOCOL: protocol, PROCESS: process_name(), INPUT: as_text(given)}
     attributes |= conventional(name, kind, protocol)
-    return _tracer().start_span(name, parent, _KINDS.get(kind, trace.SpanKind.INTERNAL), attributes)
+    span = _tracer().start_span(name, parent, _KINDS.get(kind, trace.SpanKind.INTERNAL), attributes)
+    if len(given) > MAX_TEXT:
+        note(span, input=given)
+    return span
 
 
 @contextmanager
@@ -109,24 +112,35 @@ def running(span: Span, current: bool = True) -> Iterator[Span]:
 
 def set_output(span: Span, output: Any, failed: bool = False) -> None:
     if span.is_recording():
-        span.set_attribute(OUTPUT, as_text(output))
+        span.set_attribute(OUTPUT, as_text(output := _whole_text(output)))
+        if len(output) > MAX_TEXT:
+            note(span, output=output)
         if failed:
             span.set_status(StatusCode.ERROR, as_text(output))
 
 
-def set_wire(span: Span, method: str, messages: Callable[[], tuple[Any, list[Any]]]) -> None:
-    """Keep a JSON-RPC request's params and each result. They are built only while tracing."""
+def is_collected(span: Span) -> bool:
+    """Whether a `trace()` block on this machine is collecting the span's trace."""
+    ids = span.get_span_context()
+    return ids.trace_flags.sampled and _files().folder(ids.trace_id).exists()
+
+
+def note(span: Span, **details: Any) -> None:
+    """Add to `Step.details`. These go only to `trace()`, and never to a collector."""
     if span.is_recording():
-        params, results = messages()
-        wire = json.dumps([{"method": method, "params": params}, *({"result": r} for r in results)])
-        if len(wire) <= 10 * MAX_TEXT:
-            span.set_attribute(WIRE, wire)
+        ids = span.get_span_context()
+        _files().append(ids.trace_id, "details", [f"{ids.span_id:016x}", details])
+
+
+def _whole_text(value: Any) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
 def as_text(value: Any) -> str:
-    if value is None:
-        return ""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    """Short enough for an attribute."""
+    text = _whole_text(value)
     return text if len(text) <= MAX_TEXT else f"{text[:MAX_TEXT]}… ({len(text)} characters)"
 
 

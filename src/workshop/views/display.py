@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
@@ -14,26 +14,43 @@ from langgraph.pregel import Pregel
 
 from workshop.errors import WorkshopError, describe, root_cause
 from workshop.mcp.raw_stdio import Line
-from workshop.tracing.collect import Trace
-from workshop.views import view
+from workshop.tracing.runs import Run
+from workshop.views import steps, view
 from workshop.views.data import json_view, source_view, tools_view, wire_view
 from workshop.views.graphs import graph_view
 from workshop.views.messages import messages_view
+from workshop.views.sequence import sequence_view
+from workshop.views.timeline import timeline_view
 from workshop.views.view import View, html_view, panel, text_block
 
+Form = Literal["timeline", "sequence", "steps", "wire"]
 
-def show(thing: Any, form: Literal["timeline", "sequence", "wire"] = "timeline") -> None:
-    """Draw messages, an agent's result, a graph, tools, a script's path, JSON or a trace.
 
-    A trace has three forms.
+def show(thing: Any, form: Form | None = None, step: int | None = None) -> None:
+    """Draw messages, an agent's result, a graph, tools, a script's path, JSON or runs.
+
+    A run has four forms. With "steps" and "wire", `step` is the one to open at.
     """
-    if not isinstance(thing, Trace):
-        return emit(view_of(thing))
-    from workshop.views.trace_views import FORMS
+    match thing:
+        case Run():
+            emit(run_view(thing, form or ("steps" if thing.original else "timeline"), step))
+        case [Run(), *_]:
+            emit(steps.steps_view(thing, step))
+        case _:
+            emit(view_of(thing))
 
-    if form not in FORMS:
-        raise WorkshopError(f"A trace has no form {form!r}. Choose from {', '.join(FORMS)}.")
-    emit(FORMS[form](thing.root))
+
+def run_view(run: Run, form: Form, step: int | None = None) -> View:
+    match form:
+        case "timeline":
+            return timeline_view(run.root)
+        case "sequence":
+            return sequence_view(run.root)
+        case "steps":
+            return steps.steps_view([run], step)
+        case "wire":
+            return steps.wire_view(run, step)
+    raise WorkshopError(f"A trace has no form {form!r}. Choose from {', '.join(get_args(Form))}.")
 
 
 def emit(shown: View, metadata: dict[str, Any] | None = None) -> None:

@@ -99,7 +99,7 @@ def _running_steps() -> str:
     lines = [
         lead + step_line(step) + ("" if step.end else f" {time.time() - step.start:.0f} s")
         for trace in list(open_traces)
-        for lead, step in branches(trace.root)
+        for lead, step in branches(trace.outline)
         if step.kind != "run"
     ]
     return "\n".join(lines[-SHOWN_STEPS:])

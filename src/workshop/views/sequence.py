@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 
+from support_desk.step_view.run import in_steady_order
 from workshop.tracing.collect import Step
 from workshop.views.timeline import colour
-from workshop.views.trace_text import asked, brief, in_steady_order, outcome
+from workshop.views.trace_text import asked, brief, outcome
 from workshop.views.view import View, html_view
 
 _HEAD = (

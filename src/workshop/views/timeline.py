@@ -2,9 +2,10 @@
 
 from html import escape
 
+from support_desk.step_view.run import in_steady_order
 from workshop.tracing.collect import Step
 from workshop.views import view
-from workshop.views.trace_text import badge, in_steady_order, outcome, title, tree_text
+from workshop.views.trace_text import badge, outcome, title, tree_text
 from workshop.views.view import View, html_view, text_block
 
 _STYLE = """<style>

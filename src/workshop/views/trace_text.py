@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from itertools import groupby
 
+from support_desk.step_view.run import in_steady_order
 from workshop.errors import shortened
 from workshop.models.message_text import signature
 from workshop.tracing.collect import Step
@@ -44,16 +44,6 @@ def outcome(step: Step) -> str:
         return f"asks for {', '.join(calls)}" if calls else "answers"
     shown = step.failed or step.kind in ("tool", "call")
     return f"{'✗' if step.failed else '→'} {brief(step.output)}" if shown else ""
-
-
-def in_steady_order(steps: list[Step]) -> list[Step]:
-    """The calls of one turn start in any order, so they are sorted."""
-    turns = groupby(steps, lambda step: step.kind == "model")
-    return [
-        step
-        for is_model, turn in turns
-        for step in (turn if is_model else sorted(turn, key=lambda call: (call.name, call.input)))
-    ]
 
 
 def branches(step: Step, lead: str = "", rest: str = "") -> Iterator[tuple[str, Step]]:
