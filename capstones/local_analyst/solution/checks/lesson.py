@@ -27,7 +27,7 @@ from workshop.exercises import (
     seconds=60,
 )
 def answer_if_approved(attempt: Callable[..., Any]) -> None:
-    from smolagents import ActionOutput, FinalAnswerStep, ToolCall
+    from smolagents import ActionOutput, FinalAnswerStep, ToolCall  # type: ignore[import-untyped]
 
     def follow(blocks: list[str], refused: str | None) -> tuple[Any, list[str]]:
         happened: list[str] = []
