@@ -8,28 +8,43 @@ import hashlib
 import random
 import shutil
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from support.processes import free_port
 
 from workshop import WorkshopError
 from workshop.models.local.download import download
+from workshop.models.local.files import DEFAULT, HubFile, hub_file, model_file
+from workshop.settings import Settings
 
 MODEL = b"GGUF" + random.Random(1).randbytes(300_000)
+SOURCE = replace(DEFAULT, sha256=hashlib.sha256(MODEL).hexdigest())
+PATHS = (
+    f"/ggml-org/SmolLM3-3B-GGUF/resolve/{DEFAULT.revision}/SmolLM3-Q4_K_M.gguf",
+    "/new/name/resolve/main/q4/m.gguf",
+)
 
 
 @pytest.fixture
-def hub():
+def hub(tmp_path):
     state = SimpleNamespace(content=MODEL, stop_after=None, ranges=True, status=302, starts=[])
+    state.tokens = set()
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            if self.path == "/ggml-org/SmolLM3-3B-GGUF/resolve/main/SmolLM3-Q4_K_M.gguf":
+            state.tokens.add((self.path == "/storage/blob", self.headers["Authorization"]))
+            if self.path.startswith("/old/name/"):
+                self.send_response(307)
+                self.send_header("Location", self.path.replace("old", "new"))
+                return self.end_headers()
+            if self.path in PATHS:
                 self.send_response(state.status)
                 if state.status == 302:
-                    self.send_header("Location", "/storage/blob")
+                    self.send_header("Location", f"{state.storage}/storage/blob")
                     self.send_header("X-Linked-Size", str(len(MODEL)))
                     self.send_header("X-Linked-Etag", f'"{hashlib.sha256(MODEL).hexdigest()}"')
                 self.send_header("Content-Length", "0")
@@ -47,11 +62,20 @@ def hub():
         def log_message(self, *args):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    servers = [ThreadingHTTPServer(("127.0.0.1", 0), Handler) for _ in range(2)]
+    for server in servers:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        state.url = f"http://127.0.0.1:{server.server_port}"
-        yield state
-        server.shutdown()
+    url, state.storage = (f"http://127.0.0.1:{server.server_port}" for server in servers)
+    state.settings = Settings(tmp_path, {"HF_ENDPOINT": url, "WORKSHOP_LOCAL_MEMORY_CHECK": "off"})
+    yield state
+    for server in servers:
+        server.shutdown(), server.server_close()
+
+
+@pytest.fixture(autouse=True)
+def no_hub_settings(monkeypatch):
+    for name in ("HF_ENDPOINT", "HF_HUB_OFFLINE", "WORKSHOP_MODEL"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture
@@ -60,29 +84,29 @@ def target(tmp_path):
 
 
 def test_it_says_the_size_and_shows_progress_and_downloads_once(hub, target, caplog, capsys):
-    download(target, hub.url)
-    download(target, hub.url)
+    download(SOURCE, target, hub.settings)
+    download(SOURCE, target, hub.settings)
     assert (target.read_bytes(), hub.starts) == (MODEL, [0])
-    assert "1.9 GB" in caplog.text and "100%" in capsys.readouterr().err
+    assert "0.0 GB" in caplog.text and "100%" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("ranges", "second_start"), [(True, 100_000), (False, 0)])
 def test_an_interrupted_download_goes_on(hub, target, ranges, second_start):
     hub.stop_after, hub.ranges = 100_000, ranges
     with pytest.raises(WorkshopError, match="from where it stopped"):
-        download(target, hub.url)
+        download(SOURCE, target, hub.settings)
     assert not target.exists()
     hub.stop_after = None
-    download(target, hub.url)
+    download(SOURCE, target, hub.settings)
     assert (target.read_bytes(), hub.starts) == (MODEL, [0, second_start])
 
 
 def test_a_damaged_download_is_not_kept(hub, target):
     hub.content = MODEL[:-1] + b"?"
     with pytest.raises(WorkshopError, match="damaged"):
-        download(target, hub.url)
+        download(SOURCE, target, hub.settings)
     hub.content = MODEL
-    download(target, hub.url)
+    download(SOURCE, target, hub.settings)
     assert target.read_bytes() == MODEL
 
 
@@ -90,16 +114,59 @@ def test_a_damaged_download_is_not_kept(hub, target):
 def test_a_refusal_or_a_hotel_network(hub, target, status, said):
     hub.status = status
     with pytest.raises(WorkshopError, match=said):
-        download(target, hub.url)
+        download(SOURCE, target, hub.settings)
 
 
-def test_no_network(target):
+def test_no_network(hub, target):
+    hub.settings.from_file["HF_ENDPOINT"] = f"http://127.0.0.1:{free_port()}"
     with pytest.raises(WorkshopError, match="Check your network"):
-        download(target, f"http://127.0.0.1:{free_port()}")
+        download(SOURCE, target, hub.settings)
 
 
 def test_too_little_disk(hub, target, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     with pytest.raises(WorkshopError, match="WORKSHOP_CACHE"):
-        download(target, hub.url)
+        download(SOURCE, target, hub.settings)
+    assert hub.starts == []
+
+
+def test_another_model_from_a_renamed_repository_whose_token_stays_at_the_hub(hub, tmp_path):
+    settings = hub.settings
+    settings.from_file.update(
+        WORKSHOP_MODEL="local:old/name/q4/m.gguf", HF_TOKEN="t", WORKSHOP_CACHE="c"
+    )
+    download(hub_file(settings), model_file(settings), settings)
+    assert (tmp_path / "c/old/name/q4/m.gguf").read_bytes() == MODEL
+    assert hub.tokens == {(False, "Bearer t"), (True, None)}
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("", DEFAULT),
+        (":a/b/c.gguf", HubFile("a/b", "c.gguf")),
+        (":mine/b/c.gguf", None),
+        (":a/b/../../c.gguf", None),
+        (":C:/b/c.gguf", None),
+        (":c.gguf", None),
+    ],
+)
+def test_a_name_on_the_hub_or_a_file(tmp_path, given, expected):
+    (tmp_path / "mine").mkdir()
+    assert hub_file(Settings(tmp_path, {"WORKSHOP_MODEL": f"local{given}"})) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "settings", "said"),
+    [
+        (DEFAULT, {}, "has another file under that name"),
+        (SOURCE, {"HF_HUB_OFFLINE": "1"}, "HF_HUB_OFFLINE is set"),
+        (SOURCE, {"WORKSHOP_LOCAL_MEMORY_CHECK": ""}, "of memory, and 0.5 GB is free"),
+    ],
+)
+def test_what_is_refused_before_the_first_byte(hub, target, monkeypatch, source, settings, said):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=5e8, total=1e9))
+    hub.settings.from_file.update(settings)
+    with pytest.raises(WorkshopError, match=said):
+        download(source, target, hub.settings)
     assert hub.starts == []

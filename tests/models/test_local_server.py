@@ -1,6 +1,7 @@
 """The shared model server: the real llama.cpp, on a tiny model."""
 
 import json
+import os
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -11,13 +12,14 @@ import pytest
 from support.processes import all_end, running
 
 from workshop import WorkshopError, chat_model
-from workshop.models.local import shared_server
+from workshop.models.local import files, prefixes, shared_server
 from workshop.settings import read_settings
 
 pytestmark = pytest.mark.extras
 pytest.importorskip("xllamacpp")
 pytest.importorskip("gguf")
 
+KEEP = prefixes.keep
 USER = """
 import sys
 from workshop import chat_model
@@ -98,10 +100,80 @@ def test_a_broken_file_gets_one_line(model_file, damage, said):
     assert "\n" not in str(caught.value)
 
 
-@pytest.mark.parametrize("setting", ["local", "local:my model.gguf"])
-def test_too_little_memory_is_said_before_any_download(model_file, monkeypatch, setting):
-    monkeypatch.setenv("WORKSHOP_MODEL", setting)
-    monkeypatch.setenv("HF_ENDPOINT", "http://")
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=5e8))
+def test_too_little_memory_is_said_but_a_mac_can_make_room(model_file, monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=5e8, total=8e9))
+    monkeypatch.setattr(files, "sys", SimpleNamespace(platform="linux"))
     with pytest.raises(WorkshopError, match="of memory, and 0.5 GB is free"):
         chat_model()
+    monkeypatch.setattr(files, "sys", SimpleNamespace(platform="darwin"))
+    files.require_memory(read_settings(), 1_900_000_000)
+
+
+ILLEGAL = "import os; os._exit(-1073741795) if os.name == 'nt' else os.kill(os.getpid(), 4)"
+
+
+@pytest.mark.parametrize("setting", ["local", "local:my model.gguf"])
+@pytest.mark.parametrize(
+    ("engine", "said"),
+    [
+        ("raise ImportError('DLL load failed while importing xllamacpp')", "Visual C"),
+        ("raise ImportError('dlopen(xllamacpp.abi3.so, 0x0002): Symbol not found')", "macOS 13"),
+        (ILLEGAL, "AVX2"),
+    ],
+    ids=["windows", "mac", "processor"],
+)
+def test_an_engine_that_does_not_load_is_named_before_any_download(
+    model_file, tmp_path, monkeypatch, setting, engine, said
+):
+    (tmp_path / "xllamacpp.py").write_text(engine)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("WORKSHOP_MODEL", setting)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with pytest.raises(WorkshopError, match=f"engine does not load.*{said}"):
+        chat_model()
+
+
+def stop_server(course):
+    (server := server_process(course)).kill()
+    assert all_end([server])
+
+
+def test_a_setting_gives_a_larger_context(course, model_file, monkeypatch):
+    monkeypatch.setenv("WORKSHOP_LOCAL_CONTEXT", "1024")
+    with pytest.raises(WorkshopError, match="context"):
+        chat_model().invoke("x" * 2000)
+    stop_server(course)
+    monkeypatch.setenv("WORKSHOP_LOCAL_CONTEXT", "4,096")
+    assert chat_model().invoke("x" * 2000).text.strip() == "la"
+    stop_server(course)
+
+
+def test_prefixes_outlast_the_server_unless_damaged_stale_or_too_many(
+    course, model_file, monkeypatch
+):
+    def remembered(*letters):
+        """For each system prompt, whether a new server has it ready."""
+        replies = [chat_model().invoke([("system", a * 900), ("user", "Hi")]) for a in letters]
+        stop_server(course)
+        return [
+            reply.usage_metadata["input_token_details"]["cache_read"] > 900 for reply in replies
+        ]
+
+    def saved():
+        files = course.glob("cache/server-*/prefixes/*")
+        return sorted((path for path in files if path.stat().st_size), key=os.path.getmtime)
+
+    remembered("a", "b")
+    first, second = saved()
+    monkeypatch.setattr(prefixes, "keep", lambda *_: None)
+    assert remembered("b", "a", "c") == [True, True, False]
+    first.write_bytes(first.read_bytes()[:-4] + b"junk")
+    assert (remembered("a", "b"), saved()) == ([False, True], [second])
+    model_file.touch()
+    assert (remembered("b"), saved()) == ([False], [])
+
+    monkeypatch.setattr(prefixes, "keep", KEEP)
+    remembered("a")
+    monkeypatch.setattr(prefixes, "MAX_BYTES", 2.5 * saved()[0].stat().st_size)
+    remembered("b", "c", "d")
+    assert len(saved()) == 2

@@ -1,11 +1,12 @@
 """The chat model that talks to the shared server."""
 
 import asyncio
+import json
 from typing import Any
 
 import httpx2
 
-from workshop.models.local import shared_server
+from workshop.models.local import prefixes, shared_server
 from workshop.settings import Settings
 
 TIMEOUT_SECONDS = 900
@@ -20,6 +21,10 @@ def client_options(settings: Settings) -> dict[str, Any]:
 
     def send_to_server(request: httpx2.Request) -> None:
         server = shared_server.address(settings)
+        if request.url.path.endswith("/chat/completions"):
+            folder = shared_server.server_folder(settings) / prefixes.FOLDER
+            with prefixes.client(server.url, server.key) as client:
+                prefixes.keep(json.loads(request.content), folder, client)
         url = httpx2.URL(server.url)
         request.url = request.url.copy_with(port=url.port)
         request.headers.update(

@@ -1,7 +1,9 @@
 """Which model file the settings name, and whether this computer can run it."""
 
 import os
-from importlib.util import find_spec
+import re
+import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -11,10 +13,30 @@ from workshop.errors import WorkshopError
 from workshop.settings import Settings
 
 LOCAL = "local"
-REPOSITORY, FILE_NAME = "ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf"
-FILE_BYTES = 1_915_305_312
-WORKING_BYTES = 1_200_000_000
-"""What the server needs beside the weights: the context, the prompt cache and its buffers."""
+CONTEXT_TOKENS = 8192
+WORKING_BYTES = 600_000_000
+"""What the server needs beside the weights and the context: the prompt cache and its buffers."""
+BYTES_PER_TOKEN = 75_000
+"""Of context, for the default model. A larger model needs more."""
+
+_ON_THE_HUB = re.compile(r"(\w[\w.-]*/\w[\w.-]*)/((?:\w[\w.+-]*/)*\w[\w.+-]*\.gguf)", re.I)
+
+
+@dataclass(frozen=True)
+class HubFile:
+    repository: str
+    name: str
+    revision: str = "main"
+    sha256: str = ""
+    """If it is not given, the hub's own is used."""
+
+
+DEFAULT = HubFile(
+    "ggml-org/SmolLM3-3B-GGUF",
+    "SmolLM3-Q4_K_M.gguf",
+    "4965cb60b150737b68a0408c36aeefb65078f894",
+    "8334b850b7bd46238c16b0c550df2138f0889bf433809008cc17a8b05761863e",
+)
 
 
 def is_local(settings: Settings) -> bool:
@@ -29,35 +51,54 @@ def cache_folder(settings: Settings) -> Path:
     return folder
 
 
-def own_file(settings: Settings) -> Path | None:
-    """The FILE of `local:FILE`."""
-    given = settings.model.partition(":")[2].strip()
-    return settings.path(given) if given else None
+def _given(settings: Settings) -> str:
+    return settings.model.partition(":")[2].strip()
+
+
+def hub_file(settings: Settings) -> HubFile | None:
+    """What to download. None for `local:FILE`, which wins if its first folder exists."""
+    if not (given := _given(settings)):
+        return DEFAULT
+    found = _ON_THE_HUB.fullmatch(given)
+    if not found or settings.path(given.partition("/")[0]).exists():
+        return None
+    return (
+        DEFAULT
+        if found.groups() == (DEFAULT.repository, DEFAULT.name)
+        else HubFile(found[1], found[2])
+    )
 
 
 def model_file(settings: Settings) -> Path:
-    return (own_file(settings) or cache_folder(settings) / FILE_NAME).resolve()
+    if not (source := hub_file(settings)):
+        return settings.path(_given(settings)).resolve()
+    folder = "" if source == DEFAULT else source.repository
+    return (cache_folder(settings) / folder / source.name).resolve()
 
 
 def model_name(settings: Settings) -> str:
-    return file.stem if (file := own_file(settings)) else "SmolLM3-3B"
+    return Path(_given(settings)).stem or "SmolLM3-3B"
 
 
-def require_extra() -> None:
-    if not find_spec("xllamacpp"):
-        raise WorkshopError(
-            "The local model needs an extra package. Run: uv sync --inexact --extra local "
-            "(with pip: pip install xllamacpp)"
-        )
+def context_tokens(settings: Settings) -> int:
+    given = re.sub(r"[,_ ]", "", settings.get("WORKSHOP_LOCAL_CONTEXT") or str(CONTEXT_TOKENS))
+    if not given.isdecimal() or not 1024 <= int(given) <= 2**20:
+        raise WorkshopError("WORKSHOP_LOCAL_CONTEXT should be a number of tokens, such as 32768.")
+    return int(given)
 
 
-def require_memory(file_bytes: int) -> None:
-    needed, free = file_bytes + WORKING_BYTES, psutil.virtual_memory().available
-    if free < needed:
+def require_memory(settings: Settings, file_bytes: int) -> None:
+    needed = file_bytes + WORKING_BYTES + context_tokens(settings) * BYTES_PER_TOKEN
+    memory = psutil.virtual_memory()
+    # macOS keeps little memory free, and makes room by compressing what is idle.
+    free = (
+        max(memory.available, memory.total // 2) if sys.platform == "darwin" else memory.available
+    )
+    if free < needed and (settings.get("WORKSHOP_LOCAL_MEMORY_CHECK") or "").lower() != "off":
         raise WorkshopError(
             f"There is too little free memory for the local model. It needs {gigabytes(needed)} "
-            f"of memory, and {gigabytes(free)} is free. "
-            "Close other programs, or watch a recording: workshop demo --recorded"
+            f"of memory, and {gigabytes(free)} is free. Close other programs, or watch a recording: "
+            "workshop demo --recorded. To try anyway, set WORKSHOP_LOCAL_MEMORY_CHECK=off."
         )
 
 
