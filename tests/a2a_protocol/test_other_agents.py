@@ -4,7 +4,7 @@ import re
 
 import pytest
 from a2a.helpers import new_text_status_update_event
-from a2a.types import StreamResponse, TaskState
+from a2a.types import Artifact, Part, StreamResponse, TaskArtifactUpdateEvent, TaskState
 
 from workshop import agent_card
 from workshop.a2a import RemoteAgent
@@ -43,3 +43,20 @@ def test_an_agents_own_tool_use_metadata_is_ignored(own):
     update.metadata["tool_use"] = own
     answer = read_answer([StreamResponse(status_update=update)])
     assert (answer.text, answer.calls) == ("Done.", [])
+
+
+def test_a_file_or_a_link_is_named_and_its_bytes_are_kept():
+    chunks = [
+        Part(raw=b"%P", filename="a.pdf", media_type="application/pdf"),
+        Part(raw=b"DF", filename="a.pdf"),
+        Part(url="https://files.example/b", filename="b.png", media_type="image/png"),
+    ]
+    updates = [
+        TaskArtifactUpdateEvent(artifact=Artifact(parts=[part]), append=True) for part in chunks
+    ]
+    answer = read_answer([StreamResponse(artifact_update=update) for update in updates])
+    assert answer.text == (
+        "[The file a.pdf (application/pdf), 4 bytes]\n"
+        "[The file b.png (image/png), at https://files.example/b]"
+    )
+    assert [file.content for file in answer.files] == [b"%PDF", b""]

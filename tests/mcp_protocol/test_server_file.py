@@ -157,3 +157,41 @@ def test_the_transport_of_an_address(entry, transport):
 def test_a_bad_entry_is_named_with_its_cause(entry, said):
     with pytest.raises(WorkshopError, match=f"server 'a' .*{said}"):
         connection(entry)
+
+
+def test_a_bare_variable(monkeypatch):
+    monkeypatch.setenv("LABEL", "larder")
+    entry = {"command": "x", "args": ["$LABEL"], "env": {"A": "$LABEL", "B": "pa$sword $LABEL"}}
+    found = connection(entry)
+    assert (found["env"]["A"], found["env"]["B"]) == ("larder", "pa$sword larder")
+    assert found["args"] == ["$LABEL"]
+    assert connection(entry, Path(".gemini/settings.json"))["args"] == ["larder"]
+    with pytest.raises(WorkshopError, match="needs the variable UNSET_LABEL"):
+        connection({"command": "x", "env": {"A": "$UNSET_LABEL"}})
+
+
+def test_claude_codes_servers_for_this_folder(tmp_path, monkeypatch):
+    section = {"mcpServers": {"own": ENTRY, "off": ENTRY}, "disabledMcpServers": ["off"]}
+    (path := tmp_path / ".claude.json").write_text(
+        json.dumps({"projects": {tmp_path.as_posix(): section}})
+    )
+    with pytest.raises(WorkshopError, match="only for other folders"):
+        read_entries(path)
+    monkeypatch.chdir(tmp_path)
+    assert read_entries(path) == {"own": ENTRY}
+
+
+def test_codexs_toml(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP", "sesame")
+    (path := tmp_path / "config.toml").write_text("""
+        [mcp_servers.shop]
+        url = "https://shop.example/mcp"
+        bearer_token_env_var = "SHOP"
+        disabled_tools = ["pay"]
+        [mcp_servers.off]
+        enabled = false
+    """)
+    [(name, entry)] = read_entries(path).items()
+    server = listed_server(name, entry, path)
+    assert server.connection["headers"] == {"Authorization": "Bearer sesame"}
+    assert (server.allows("look"), server.allows("pay")) == (True, False)

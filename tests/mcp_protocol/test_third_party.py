@@ -48,6 +48,7 @@ async def test_every_tool_reaches_its_own_server_under_its_own_name(course, capl
             "删除",
             "3d" * 50,
             "configure",
+            "either",
         ):
             assert results[server, name] == f"{server} ran {name} {{'config': 'mine'}}"
     north = {name: text for (server, name), text in results.items() if server == "north"}
@@ -105,7 +106,7 @@ async def test_serve_does_the_same(course):
         running(command, stdout=subprocess.PIPE, stderr=errors) as process,
     ):
         orchestrator = await connect(json.loads(process.stdout.readline())["orchestrator"])
-        task = 'Convert the time from "Asia/Tokyo" at "09:00" to "Asia/Kolkata".'
+        task = "Convert the time from 'Asia/Tokyo' at '09:00' to 'Asia/Kolkata'."
         assert "T05:30:00+05:30" in (await orchestrator.ask(task)).text
     assert "Left out: The MCP server 'broken' has neither" in (course / "errors").read_text()
 

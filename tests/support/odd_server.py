@@ -18,6 +18,10 @@ SCHEMAS = {
     "3d" * 50: {},
     "save_note": {},
     "configure": {"properties": {"config": {"type": "string"}, "tags": {"type": "array"}}},
+    "either": {
+        "$defs": {"ById": {"properties": {"id": {"enum": [1, 2]}}, "required": ["id"]}},
+        "oneOf": [{"$ref": "#/$defs/ById"}, {"properties": {"name": {}}, "required": ["name"]}],
+    },
     "dangling": {"properties": {"a": {"$ref": "#/$defs/missing"}}},
     **{name: {} for name in ("photo", "sound", "huge", "nothing", "data", "fail", "environment")},
 }
@@ -38,7 +42,7 @@ RESULTS = {
 async def list_tools(request: types.ListToolsRequest):
     tools = [types.Tool(name=n, inputSchema={"type": "object", **s}) for n, s in SCHEMAS.items()]
     if request and request.params and request.params.cursor:
-        return types.ListToolsResult(tools=tools[5:])
+        return types.ListToolsResult(tools=tools[5:], nextCursor="rest")  # it never advances
     return types.ListToolsResult(tools=tools[:5], nextCursor="rest")
 
 

@@ -10,6 +10,8 @@ def schema_problems(schema):
     if isinstance(schema, dict):
         if schema.get("type") == "array" and "items" not in schema:
             yield "array schema missing items"
+        if not all(isinstance(value, str) for value in schema.get("enum", [])):
+            yield "enum values must be strings"  # Gemini's rule
         schema = list(schema.values())
     for part in schema if isinstance(schema, list) else []:
         yield from schema_problems(part)
@@ -27,6 +29,8 @@ def problems(body):
             yield f"invalid name {function['name']}"
         if function["parameters"].get("type") != "object":
             yield "schema must be of type object"
+        if {"anyOf", "oneOf", "allOf", "enum", "not"} & function["parameters"].keys():
+            yield "no anyOf, oneOf, allOf, enum or not at the top level"
         if "properties" not in function["parameters"]:
             yield "object schema missing properties"
         yield from schema_problems(function["parameters"])

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
@@ -14,6 +14,16 @@ from pydantic import TypeAdapter, ValidationError
 from workshop.models.calls import ToolUse
 
 _TOOL_USE = TypeAdapter(ToolUse)
+
+
+@dataclass(frozen=True)
+class File:
+    """A part that has bytes, or a link to them. A link is never fetched."""
+
+    name: str
+    media_type: str
+    url: str = ""
+    content: bytes = field(default=b"", repr=False)
 
 
 @dataclass
@@ -27,6 +37,8 @@ class Answer:
     calls: list[ToolUse] = field(default_factory=list, repr=False)
     data: list[Any] = field(default_factory=list, repr=False)
     """The values of the data parts, which `text` also has as JSON. Every number is a float."""
+    files: list[File] = field(default_factory=list, repr=False)
+    """`text` has a line that names each."""
 
 
 def read_answer(events: list[StreamResponse]) -> Answer:
@@ -36,7 +48,10 @@ def read_answer(events: list[StreamResponse]) -> Answer:
         if event.HasField("message"):
             parts = event.message.parts
             data = get_data_parts(parts)
-            return Answer("completed", text_in(parts), "", event.message.context_id, data=data)
+            context = event.message.context_id
+            return Answer(
+                "completed", text_in(parts), "", context, data=data, files=files_in(parts)
+            )
         if event.HasField("artifact_update"):
             artifact = event.artifact_update.artifact
             before = artifacts.get(artifact.artifact_id, []) if event.artifact_update.append else []
@@ -55,9 +70,10 @@ def read_answer(events: list[StreamResponse]) -> Answer:
             status = update.status
         answer.state = TaskState.Name(status.state).removeprefix("TASK_STATE_").lower()
         status_text = text_in(status.message.parts)
-    delivered = "\n".join("".join(map(text_in, chunks)) for chunks in artifacts.values())
+    delivered = "\n".join(map(_artifact_text, artifacts.values()))
     for chunks in artifacts.values():
         answer.data += get_data_parts(list(chain(*chunks)))
+        answer.files += files_in(list(chain(*chunks)))
     answer.text = (
         (delivered or status_text) if answer.state == "completed" else (status_text or delivered)
     )
@@ -65,5 +81,29 @@ def read_answer(events: list[StreamResponse]) -> Answer:
 
 
 def text_in(parts: Sequence[Part]) -> str:
-    data = [json.dumps(value, sort_keys=True) for value in get_data_parts(parts)]
-    return "\n".join([*get_text_parts(parts), *data])
+    return _artifact_text([parts])
+
+
+def _artifact_text(chunks: list[Sequence[Part]]) -> str:
+    def words(parts: Sequence[Part]) -> str:
+        data = [json.dumps(value, sort_keys=True) for value in get_data_parts(parts)]
+        return "\n".join([*get_text_parts(parts), *data])
+
+    files = [
+        f"[The file {file.name or 'with no name'} ({file.media_type or 'of unknown type'}), "
+        + (f"at {file.url}]" if file.url else f"{len(file.content):,} bytes]")
+        for file in files_in(list(chain(*chunks)))
+    ]
+    return "\n".join(filter(None, ["".join(map(words, chunks)), *files]))
+
+
+def files_in(parts: Sequence[Part]) -> list[File]:
+    """A file can come in pieces, one after another, each with its name."""
+    files: list[File] = []
+    for part in parts:
+        last = files[-1] if files else None
+        if part.HasField("raw") and last and not last.url and part.filename == last.name != "":
+            files[-1] = replace(last, content=last.content + part.raw)
+        elif part.HasField("raw") or part.HasField("url"):
+            files.append(File(part.filename, part.media_type, part.url, part.raw))
+    return files

@@ -14,11 +14,12 @@ from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 import httpx
-from a2a.client import A2ACardResolver, Client, ClientCallContext, ClientConfig, create_client
+from a2a.client import Client, ClientCallContext, ClientConfig, create_client
 from a2a.helpers import new_data_part, new_text_message
 from a2a.types import (
     AgentCard,
     CancelTaskRequest,
+    GetTaskRequest,
     Role,
     SendMessageRequest,
     StreamResponse,
@@ -28,6 +29,7 @@ from a2a.utils.errors import A2AError
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
 from workshop.a2a.answer import Answer, read_answer, text_in
+from workshop.a2a.cards import BINDINGS, fetch_card
 from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError
 from workshop.models.tool_names import MAX_LENGTH, legal_tool_name
@@ -69,7 +71,7 @@ class RemoteAgent:
 
         `data` is any JSON value, sent as a data part. With it, `text` may be empty.
         `on_status` is called, on the caller's own loop, with each status message of the agent's.
-        Cancelling the caller cancels the remote task, if the agent streams.
+        Cancelling the caller cancels the remote task.
         """
         loop, variables = asyncio.get_running_loop(), copy_context()
 
@@ -113,8 +115,8 @@ class RemoteAgent:
         except asyncio.CancelledError:
             with suppress(A2AError, httpx.HTTPError, TimeoutError):
                 async with asyncio.timeout(CANCEL_SECONDS):
-                    # The task's id comes in a stream's first event, which may still be on its way.
-                    while self.card.capabilities.streaming and not (events or reading.done()):
+                    # The task's id comes in the first event, which may still be on its way.
+                    while not (events or reading.done()):
                         await asyncio.sleep(0.02)
                     if task_id := read_answer(events).task_id or request.message.task_id:
                         cancel = CancelTaskRequest(id=task_id)
@@ -143,7 +145,7 @@ class RemoteAgent:
                     elif text and status.state == TaskState.TASK_STATE_WORKING:
                         report(text)
                     events.append(event)
-                return
+                return await self._poll(events, context)
             except A2AError as error:
                 # Safe to resend: an agent sends its first event before it starts any work.
                 unstarted = self.card.capabilities.streaming and not events
@@ -151,6 +153,20 @@ class RemoteAgent:
                 if not (gone and unstarted) or time.monotonic() > deadline:
                     raise
                 await asyncio.sleep(0.2)
+
+    async def _poll(self, events: list[StreamResponse], context: ClientCallContext) -> None:
+        """An agent may reply, or end its stream, while the task is still being worked on."""
+        deadline, pause = time.monotonic() + TIMEOUT_SECONDS, 0.05
+        while (so_far := read_answer(events)).state in ("submitted", "working"):
+            if time.monotonic() > deadline:
+                raise WorkshopError(
+                    f"The {self.card.name} agent was still working after {TIMEOUT_SECONDS} seconds."
+                )
+            await asyncio.sleep(pause := min(1.5 * pause, 2))
+            task = await self._client.get_task(GetTaskRequest(id=so_far.task_id), context=context)
+            if events[-1].HasField("task"):  # the newer state has all that the older had
+                events.pop()
+            events.append(StreamResponse(task=task))
 
     @property
     def tool_name(self) -> str:
@@ -209,10 +225,7 @@ async def connect(url: str, token: str | None = None) -> RemoteAgent:
 
 async def _connect(url: str, headers: dict[str, str]) -> RemoteAgent:
     wire.a2a_peer.set(peer := wire.Peer("A2A"))
-    try:
-        card = await A2ACardResolver(_http(), url).get_agent_card(http_kwargs={"headers": headers})
-    except (A2AError, httpx.InvalidURL) as error:
-        raise WorkshopError(f"No A2A agent answers at {url}. Is it running?") from error
+    card = await fetch_card(_http(), url, headers)
     if headers and any(
         urlsplit(entry.url)[:2] != urlsplit(url)[:2] for entry in card.supported_interfaces
     ):
@@ -221,7 +234,14 @@ async def _connect(url: str, headers: dict[str, str]) -> RemoteAgent:
             "Start that agent with --public-url set to the address that you use."
         )
     peer.name = f"{card.name}_agent"
-    client = await create_client(card, ClientConfig(httpx_client=_http()))
+    client = await create_client(
+        card,
+        ClientConfig(
+            httpx_client=_http(),
+            supported_protocol_bindings=BINDINGS,
+            polling=not card.capabilities.streaming,
+        ),
+    )
     return RemoteAgent(card, client, headers, peer)
 
 

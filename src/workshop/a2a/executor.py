@@ -11,13 +11,14 @@ from a2a.helpers import new_text_part
 from a2a.server.agent_execution import RequestContext
 from a2a.server.events import EventQueue
 from a2a.server.tasks import TaskUpdater
-from a2a.types import Role, Task, TaskState
+from a2a.types import Message, Role, Task, TaskState
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.errors import GraphRecursionError
 from langgraph.types import Command, Interrupt
 
 from workshop import notices
+from workshop.a2a.questions import calls_to_approve, decisions, question_text
 from workshop.a2a.tasks import FAILED, TaskExecutor, status_message
 from workshop.errors import root_cause
 from workshop.models.calls import tool_uses
@@ -27,6 +28,7 @@ from workshop.models.message_text import signature, text_of
 logger = logging.getLogger(__name__)
 
 _INTERRUPT_ID = "interrupt_id"
+_CALLS = "calls_to_approve"
 _MODEL_FAILED = "The agent's model failed. The agent's log has the reason."
 
 
@@ -45,13 +47,25 @@ class GraphExecutor(TaskExecutor):
         await task.start_work()
         _forward_notices(task)
         try:
-            await self._work(_graph_input(context.current_task, text), task)
+            if not context.current_task:
+                await self._work({"messages": [("user", text)]}, task)
+            else:
+                await self._resume(_last_question(context.current_task), text, task)
         except GraphRecursionError:
             await task.failed(say("The agent reached its step limit without an answer."))
         except Exception as error:
             logger.exception("The task failed")
             in_model = isinstance(root_cause(error), ModelCallError)
             await task.failed(say(_MODEL_FAILED if in_model else FAILED))
+
+    async def _resume(self, question: Message, reply: str, task: TaskUpdater) -> None:
+        asked = dict(question.metadata.items())
+        calls = int(str(asked.get(_CALLS, 0)))
+        if value := decisions(reply, calls) if calls else reply:
+            await self._work(Command(resume={str(asked[_INTERRUPT_ID]): value}), task)
+        else:  # nothing runs on an unclear reply
+            again = task.new_agent_message(list(question.parts), asked)
+            await task.requires_input(again)
 
     async def _work(self, given: Any, task: TaskUpdater) -> None:
         config: RunnableConfig = {"configurable": {"thread_id": task.context_id}}
@@ -76,8 +90,10 @@ class GraphExecutor(TaskExecutor):
             reported = len(uses)
         if questions:
             # One at a time: the others are raised again when the graph resumes.
-            question = status_message(task, str(questions[0].value))
+            question = status_message(task, question_text(questions[0].value))
             question.metadata[_INTERRUPT_ID] = questions[0].id
+            if calls := calls_to_approve(questions[0].value):
+                question.metadata[_CALLS] = str(len(calls))
             await task.requires_input(question)
             return
         if not (answer := text_of(messages[-1]).strip()):
@@ -86,13 +102,10 @@ class GraphExecutor(TaskExecutor):
         await task.complete()
 
 
-def _graph_input(paused: Task | None, text: str) -> Any:
-    """A new task's question or, for one that paused, the reply to its latest interrupt."""
-    if paused is None:
-        return {"messages": [("user", text)]}
+def _last_question(paused: Task) -> Message:
     for message in [paused.status.message, *reversed(paused.history)]:
         if message.role == Role.ROLE_AGENT and _INTERRUPT_ID in message.metadata:
-            return Command(resume={str(message.metadata[_INTERRUPT_ID]): text})
+            return message
     raise ValueError("The task has asked no question, so it cannot take a reply.")
 
 

@@ -9,7 +9,8 @@ from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 from langgraph.func import task
 from langgraph.types import interrupt
 
-from workshop.a2a.answer import Answer
+from workshop.a2a.answer import Answer, File
+from workshop.a2a.questions import as_text
 from workshop.models.calls import ToolUse
 
 
@@ -33,9 +34,11 @@ async def ask_and_relay(ask: Callable[..., Awaitable[Answer]], text: str) -> Ans
         answer = await send_to_agent(text, None)
         calls = answer["calls"]
         while answer["state"] == "input_required":
-            answer = await send_to_agent(str(interrupt(answer["text"])), answer["task_id"])
+            answer = await send_to_agent(as_text(interrupt(answer["text"])), answer["task_id"])
             calls = calls + answer["calls"]
         return {**answer, "calls": calls}
 
     saved = await delegate_to_agent()
-    return Answer(**{**saved, "calls": [ToolUse(**use) for use in saved["calls"]]})
+    calls = [ToolUse(**use) for use in saved["calls"]]
+    files = [File(**file) for file in saved.get("files", [])]
+    return Answer(**{**saved, "calls": calls, "files": files})

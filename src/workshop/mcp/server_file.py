@@ -1,10 +1,11 @@
-"""Reading the JSON file in which a desktop host or an editor lists its MCP servers."""
+"""Reading the file in which a desktop host or an editor lists its MCP servers."""
 
 import json
 import os
 import re
 import shlex
 import shutil
+import tomllib
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,7 @@ _COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?\*/", re.S)
 _TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[}}\]])")
 
 _VARIABLE = re.compile(r"\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}")
+_BARE_VARIABLE = re.compile(r"\$([A-Za-z_]\w*)")
 
 _NETWORK_VARIABLES = re.compile(
     r"(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|NPM_CONFIG_(REGISTRY|CACHE)"
@@ -54,9 +56,17 @@ class _Entry(BaseModel):
     env_file: str = Field("", alias="envFile")
     cwd: str = ""
     url: str = Field("", validation_alias=AliasChoices("url", "serverUrl", "httpUrl"))
-    headers: dict[str, str] = {}
-    included: list[str] | None = Field(None, alias="includeTools")
-    excluded: list[str] = Field([], validation_alias=AliasChoices("excludeTools", "disabledTools"))
+    headers: dict[str, str] = Field({}, validation_alias=AliasChoices("headers", "http_headers"))
+    # Codex names variables in these three.
+    env_vars: list[str] = []
+    env_http_headers: dict[str, str] = {}
+    bearer_token_env_var: str = ""
+    included: list[str] | None = Field(
+        None, validation_alias=AliasChoices("includeTools", "enabled_tools")
+    )
+    excluded: list[str] = Field(
+        [], validation_alias=AliasChoices("excludeTools", "disabledTools", "disabled_tools")
+    )
 
 
 @dataclass(frozen=True)
@@ -71,28 +81,44 @@ class ListedServer:
 
 def read_entries(path: Path) -> dict[str, Any]:
     """The file's entries by name, as written, without those that are switched off."""
-    match document := _read_json(path):
+    document = _read_file(path)
+    # Claude Code keeps the servers of each project in one file, beside those for all projects.
+    here = _at(document, "projects", Path.cwd().as_posix()) or _at(
+        document, "projects", str(Path.cwd())
+    )
+    if isinstance(own := _at(here, "mcpServers"), dict):
+        document["mcpServers"] = {**(document.get("mcpServers") or {}), **own}
+    match document:
         case (
             {"mcpServers": dict(entries)}
             | {"servers": dict(entries)}
             | {"mcp": {"servers": dict(entries)}}
             | {"context_servers": dict(entries)}
+            | {"mcp_servers": dict(entries)}
         ) if entries:
-            settings = [document, *_host_settings(path.absolute())]
+            settings = [document, here, *_host_settings(path.absolute())]
             return {
                 name: entry
                 for name, entry in entries.items()
                 if not _is_off(entry) and not any(_switches_off(one, name) for one in settings)
             }
+        case {"projects": dict(projects)} if others := [
+            folder for folder, section in projects.items() if _at(section, "mcpServers")
+        ]:
+            raise WorkshopError(
+                f"{path} lists servers only for other folders. Run this in one: {', '.join(others)}"
+            )
     raise WorkshopError(
         f'{path} lists no servers. It should look like {{"mcpServers": {{"NAME": {{"command": …}}}}}}.'
     )
 
 
-def _read_json(path: Path) -> Any:
-    raw = path.read_bytes()
+def _read_file(path: Path) -> Any:
+    raw, is_toml = path.read_bytes(), path.suffix.lower() == ".toml"
     try:
         text = raw.decode(json.detect_encoding(raw))
+        if is_toml:
+            return tomllib.loads(text)
         for pattern in (_COMMENT, _TRAILING_COMMA):
             text = pattern.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
         return json.loads(text, object_pairs_hook=_without_duplicates)
@@ -100,7 +126,9 @@ def _read_json(path: Path) -> Any:
         raise WorkshopError(f"{path} is not Unicode text. Save it again as UTF-8.") from None
     except (ValueError, RecursionError) as error:
         advice = " In a Windows path, double each backslash." * ("escape" in str(error))
-        raise WorkshopError(f"{path} is not valid JSON: {error}.{advice}") from None
+        raise WorkshopError(
+            f"{path} is not valid {'TOML' if is_toml else 'JSON'}: {error}.{advice}"
+        ) from None
 
 
 def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -123,7 +151,7 @@ def _host_settings(path: Path) -> list[Any]:
     elif path.name == ".mcp.json":
         files = [home / ".claude.json", home / ".claude/settings.json"]
         files += [project / ".claude/settings.json", project / ".claude/settings.local.json"]
-    documents = [_read_json(file) for file in files if file.is_file()]
+    documents = [_read_file(file) for file in files if file.is_file()]
     # ~/.claude.json has a section for each project.
     return documents + [_at(document, "projects", project.as_posix()) for document in documents]
 
@@ -153,6 +181,8 @@ def _at(document: Any, *keys: str) -> Any:
 def listed_server(name: str, written: Any, path: Path) -> ListedServer:
     """How to connect to one entry of the file at `path`."""
     folder = _working_folder(path.absolute())
+    # In other hosts' files, a $NAME among the arguments is meant for a shell.
+    written = _with_braces(written, None if path.parent.name == ".gemini" else ("env", "headers"))
     try:
         entry = _Entry.model_validate(_expanded(written, folder))
         connection = _http(entry) if entry.url else _stdio(entry, folder)
@@ -191,6 +221,27 @@ def _expanded(value: Any, folder: Path) -> Any:
     return value
 
 
+def _with_braces(value: Any, fields: tuple[str, ...] | None = None) -> Any:
+    """Gemini CLI's `$NAME` as `${NAME}`. Within a text, such as a password, an unset name stays."""
+    if isinstance(value, dict):
+        return {k: _with_braces(v) if not fields or k in fields else v for k, v in value.items()}
+    if isinstance(value, list):
+        return list(map(_with_braces, value))
+
+    def braced(found: re.Match[str]) -> str:
+        return (
+            f"${{{found[1]}}}" if found[0] == value or read_settings().get(found[1]) else found[0]
+        )
+
+    return _BARE_VARIABLE.sub(braced, value) if isinstance(value, str) else value
+
+
+def _setting(name: str, default: str | None = None) -> str:
+    if (value := read_settings().get(name) or default) is None:
+        raise ValueError(f"needs the variable {name}. Set it in .env")
+    return value
+
+
 def _variable(name: str, default: str | None, folder: Path) -> str:
     if name.startswith("input:"):
         raise ValueError(
@@ -203,15 +254,16 @@ def _variable(name: str, default: str | None, folder: Path) -> str:
         "pathSeparator": os.sep,
         "/": os.sep,
     }
-    if (value := predefined.get(name) or read_settings().get(name) or default) is None:
-        raise ValueError(f"needs the variable {name}. Set it in .env")
-    return str(value)
+    return str(predefined.get(name) or _setting(name, default))
 
 
 def _http(entry: _Entry) -> dict[str, Any]:
     older = entry.type == "sse" or not entry.type and re.search(r"/sse/?(\?|$)", entry.url)
     transport = "sse" if older else "streamable_http"
-    return {"transport": transport, "url": entry.url.strip(), "headers": entry.headers}
+    headers = entry.headers | {key: _setting(name) for key, name in entry.env_http_headers.items()}
+    if entry.bearer_token_env_var:
+        headers["Authorization"] = f"Bearer {_setting(entry.bearer_token_env_var)}"
+    return {"transport": transport, "url": entry.url.strip(), "headers": headers}
 
 
 def _stdio(entry: _Entry, folder: Path) -> dict[str, Any]:
@@ -224,8 +276,10 @@ def _stdio(entry: _Entry, folder: Path) -> dict[str, Any]:
         raise ValueError(f"should start in {cwd}, which is not a folder")
     words = [command]
     if " " in command and not (shutil.which(command) or (cwd / command).exists()):
-        words = shlex.split(command, posix=os.name == "posix")  # a whole command line
+        # A whole command line. On Windows a backslash is part of a path, and escapes nothing.
+        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
     env = {key: value for key, value in os.environ.items() if _NETWORK_VARIABLES.fullmatch(key)}
+    env |= {name: value for name in entry.env_vars if (value := read_settings().get(name))}
     if entry.env_file:
         if not (env_file := folder / os.path.expanduser(entry.env_file)).is_file():
             raise ValueError(f"needs the file {env_file}")

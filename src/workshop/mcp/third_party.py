@@ -15,6 +15,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from mcp import McpError, types
 
 from workshop.errors import WorkshopError, describe
+from workshop.mcp.schemas import alternatives, portable
 from workshop.mcp.server_file import listed_server, read_entries
 from workshop.mcp.session import PersistentSession, keep_open
 from workshop.models.tool_names import legal_tool_name
@@ -57,9 +58,30 @@ class ServerTool(BaseTool):
 def result_text(result: types.CallToolResult) -> str:
     """A result as one string, the only form of tool result that every provider takes."""
     text = "\n".join(map(_block_text, result.content))
-    if not text.strip() and result.structuredContent is not None:
-        text = json.dumps(result.structuredContent, ensure_ascii=False)
+    if result.structuredContent is not None and not _repeats_content(result):
+        text = f"{text}\n{json.dumps(result.structuredContent, ensure_ascii=False)}".strip()
     return _cut(text) if text.strip() else "[The tool returned nothing.]"
+
+
+def _repeats_content(result: types.CallToolResult) -> bool:
+    """Servers send their data as text too, and wrap a bare value in an object with one key."""
+    data = result.structuredContent or {}
+    if not result.content:
+        return False
+    forms = [data, *data.values()] if len(data) == 1 else [data]
+    texts = [block.text for block in result.content if isinstance(block, types.TextContent)]
+    values = [_parsed(text) for text in texts]
+    blocks = [block.model_dump(mode="json", exclude_none=True) for block in result.content]
+    return any(form in forms for form in [*texts, *values, texts, values, blocks])
+
+
+def _parsed(text: str) -> Any:
+    """The JSON that a text is, or that follows its summary."""
+    start = found.start() if (found := re.search(r"[{\[]", text)) else 0
+    try:
+        return json.JSONDecoder().raw_decode(text, start)[0] if found else json.loads(text)
+    except (ValueError, RecursionError):
+        return text
 
 
 def _block_text(block: types.ContentBlock) -> str:
@@ -121,41 +143,36 @@ async def _load(name: str, entry: Any, path: Path) -> list[ServerTool]:
 async def _list_tools(session: PersistentSession) -> list[types.Tool]:
     async with asyncio.timeout(30):
         page = await session.list_tools()
-        tools = list(page.tools)
-        while page.nextCursor:
-            page = await session.list_tools(
-                params=types.PaginatedRequestParams(cursor=page.nextCursor)
-            )
-            tools += page.tools
-    return tools
+        tools, cursors = {tool.name: tool for tool in page.tools}, set()
+        while (cursor := page.nextCursor) and cursor not in cursors:
+            cursors.add(cursor)
+            page = await session.list_tools(params=types.PaginatedRequestParams(cursor=cursor))
+            if page.tools and all(tool.name in tools for tool in page.tools):
+                break  # the server ignores the cursor
+            tools |= {tool.name: tool for tool in page.tools}
+    return list(tools.values())
 
 
 def _as_tool(session: PersistentSession, listed: types.Tool) -> ServerTool | None:
-    schema = {"type": "object", "properties": {}, **_with_array_items(listed.inputSchema)}
-    schema.pop("$schema", None)
-    tool = ServerTool(
-        name=legal_tool_name(listed.name),
-        description=listed.description or listed.title or listed.name,
-        args_schema=schema,
-        session=session,
-        original_name=listed.name,
-    )
     try:
+        tool = ServerTool(
+            name=legal_tool_name(listed.name),
+            description=(listed.description or listed.title or listed.name)
+            + alternatives(listed.inputSchema),
+            args_schema=portable(listed.inputSchema),
+            session=session,
+            original_name=listed.name,
+        )
         convert_to_openai_tool(tool)
-    except (KeyError, ValueError, TypeError) as error:  # it would break every request to the model
+    except (
+        KeyError,
+        ValueError,
+        TypeError,
+        AttributeError,
+    ) as error:  # it would break every request
         _leave_out(f"{listed.name!r} of {session.name!r} has a bad schema. {describe(error)}")
         return None
     return tool
-
-
-def _with_array_items(schema: Any) -> Any:
-    """JSON Schema lets an array leave out `items`, but OpenAI refuses the whole request."""
-    if isinstance(schema, list):
-        return [_with_array_items(part) for part in schema]
-    if not isinstance(schema, dict):
-        return schema
-    parts = {key: _with_array_items(part) for key, part in schema.items()}
-    return {"items": {}, **parts} if schema.get("type") == "array" else parts
 
 
 def _make_names_unique(tools: list[ServerTool], taken: set[str]) -> None:
