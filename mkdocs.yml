@@ -33,7 +33,7 @@ markdown_extensions:
       custom_fences:
         - name: mermaid
           class: mermaid
-          format: !!python/name:pymdownx.superfences.fence_code_format
+          format: !!python/name:workshop.publish.pages.diagram_html
   - toc:
       permalink: true
 

@@ -5,6 +5,7 @@ from .app.serving import serve_http as serve_http
 from .classroom.hosted import setup_hosted as setup_hosted
 from .classroom.welcome import join_class as join_class
 from .classroom.welcome import leave_class as leave_class
+from .classroom.welcome import show_next as show_next
 from .classroom.welcome import show_progress as show_progress
 from .errors import WorkshopError as WorkshopError
 from .exercises.check import check as check

@@ -10,6 +10,8 @@ from support.browser import NOTEBOOK, command, jupyterlab, offline_page, wait_fo
 from support.classroom import CHAT, FORGETFUL_CHAT, board_command, results
 from support.processes import free_port
 
+from workshop.classroom.tracks import current_track
+
 pytestmark = pytest.mark.browser
 
 IMPORTS = """
@@ -112,11 +114,9 @@ def test_the_welcome_page_leads_to_the_next_exercise_and_a_quiz_marks_itself(cou
         wait_for_kernel(page, "welcome.ipynb")
         command(page, "notebook:run-all-cells")
         progress = page.locator(".jp-OutputArea-output", has_text="2 of 3 exercises passed")
-        progress.get_by_role("link", name="run_agent").click()
+        progress.get_by_role("link", name="The agent loop").first.click()
         wait_for_kernel(page, "core_agent_loop.ipynb")
-        page.wait_for_function(
-            f"{NOTEBOOK}.content.activeCell.node.innerText.includes('Exercise 3')"
-        )
+        assert page.evaluate(f"{NOTEBOOK}.content.activeCellIndex") == 0  # above its imports
 
         page.get_by_role("tab", name="welcome.ipynb").click()
         progress.get_by_role("link", name="Quiz: MCP").click()
@@ -126,3 +126,25 @@ def test_the_welcome_page_leads_to_the_next_exercise_and_a_quiz_marks_itself(cou
         assert (wrong.is_visible(), right.is_visible()) == (True, False)
         quiz.get_by_text("The client, inside your application.").click()
         assert right.is_visible()
+        quiz.get_by_text("The client, inside your application.").dblclick()
+        assert page.evaluate(f"{NOTEBOOK}.content.widgets.every(cell => cell.rendered ?? true)")
+
+
+def test_next_links_alone_lead_along_the_three_hour_track(course, monkeypatch):
+    monkeypatch.setenv("WORKSHOP_TRACK", "three-hours")
+    errors = (
+        f"{NOTEBOOK}.model.toJSON().cells.flatMap(c => c.outputs ?? []).flatMap(o => o.ename ?? [])"
+    )
+    stops = ["welcome", *(lesson.stem for lesson in current_track().lessons)]
+    with jupyterlab() as url, offline_page() as page:
+        page.goto(f"{url}/?token=test")
+        for stop in stops:
+            wait_for_kernel(page, f"{stop}.ipynb")
+            command(page, "notebook:run-all-cells")
+            assert page.evaluate(errors) == []
+            words = "last lesson of your track" if stop == stops[-1] else "Next:"
+            if stop == "welcome":
+                page.evaluate(f"{NOTEBOOK}.content.scrollToItem(2).then(() => null)")
+            output = page.locator(".jp-OutputArea-output:visible", has_text=words)
+            output.get_by_role("link").first.click()
+        wait_for_kernel(page, "welcome.ipynb")

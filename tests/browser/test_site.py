@@ -112,3 +112,11 @@ def test_a_quiz_marks_itself_and_the_welcome_page_shows_nobodys_progress(site):
         assert not right.is_visible()
         page.get_by_text("The four words of the question").click()
         assert right.is_visible()
+
+
+def test_search_has_no_quiz_answer_and_no_diagrams_source(site):
+    index = (site / "search/search_index.json").read_text("utf-8")
+    assert "Who sends" in index
+    assert [
+        text for text in ("never heard of MCP", "flowchart LR", "sequenceDiagram") if text in index
+    ] == []

@@ -15,7 +15,7 @@ from workshop import WorkshopError, home
 from workshop.classroom import board as board_app
 from workshop.classroom import roster, serving
 from workshop.classroom.serving import serving_board
-from workshop.classroom.tracks import whole_course
+from workshop.classroom.tracks import current_track, whole_course
 from workshop.processes.ports import listen
 
 SEND_ALL = "The model did not get the earlier messages. Send all of history."
@@ -74,7 +74,7 @@ def test_each_secret_opens_only_its_own_address(board):
 
 def test_one_learner_cannot_overwrite_another(board):
     join(board, "first", "Ada"), report(board, "first", chat="passed")
-    assert join(board, "second", " ada ").json()["name"] == "ada (2)"
+    assert join(board, "second", " ada\u200b ").json()["name"] == "ada (2)"
     report(board, "second", 9, chat=failed())
     assert report(board, "Ada", 9, chat=failed()).status_code == 403
     assert {n: row["chat"] for n, row in results(board).items()} == {
@@ -100,7 +100,9 @@ def test_names_stay_text(board):
     assert "<img" not in http.get(board["board"]).text
 
 
-@pytest.mark.parametrize("name", ["", "  ", "x" * 61, "a\x1b[2Jb", "a\0", 7])
+@pytest.mark.parametrize(
+    "name", ["", "  ", "x" * 61, "a\x1b[2Jb", "a\0", 7, "\u200b", "\u3164", "\u200d\u2800"]
+)
 def test_a_bad_name_is_refused(board, name):
     assert (join(board, "Ada", name).status_code, results(board)) == (400, {})
 
@@ -169,3 +171,10 @@ def test_the_rooms_address_comes_before_a_containers(monkeypatch):
     stats = {name: SimpleNamespace(isup=name != "off") for name in cards}
     monkeypatch.setattr(serving.psutil, "net_if_stats", lambda: stats)
     assert serving.network_addresses() == ["192.168.1.20", "172.17.0.1"]
+
+
+def test_a_restart_keeps_the_track_unless_another_is_given():
+    port, three_hours = free_port(), current_track("three-hours")
+    for given, expected in [(three_hours, three_hours), (None, three_hours), (whole_course(),) * 2]:
+        with serving_board(given, port=port) as board:
+            assert join(board, "Ada").json()["track"] == expected.as_json()

@@ -6,7 +6,8 @@ import threading
 
 import pytest
 from langchain_core.messages import HumanMessage
-from support.classroom import CHAT, FORGETFUL_CHAT, http, results, write_answer
+from nbformat.v4 import new_code_cell, new_notebook
+from support.classroom import CHAT, CORE, FORGETFUL_CHAT, http, results, send, write_answer
 from support.processes import eventually, free_port, workshop
 from support.stored import unpack
 
@@ -14,9 +15,11 @@ from workshop import WorkshopError, check, home, join_class, leave_class, show_p
 from workshop.classroom.roster import open_roster
 from workshop.classroom.serving import serving_board
 from workshop.classroom.tracks import current_track, whole_course
+from workshop.course.execute import execute
 from workshop.exercises import reporting
 from workshop.exercises.catalogue import exercises
 from workshop.exercises.results import read_progress
+from workshop.exercises.verdict import verdicts_in
 from workshop.paths import CAPSTONES, SOLUTIONS
 
 
@@ -170,3 +173,32 @@ def test_in_a_terminal(board, course):
     workshop("reset", "01")
     assert shows(board, "todo")
     assert "You have left" in workshop("leave").stdout
+
+
+def test_a_numbered_learner_who_leaves_and_joins_again_keeps_their_row(board):
+    send("POST", board, "another", name="Ada")
+    for _ in range(2):
+        join_class(board["join"], "Ada"), leave_class()
+    assert list(results(board)) == ["Ada", "Ada (2)"]
+
+
+@pytest.mark.processes
+def test_a_pass_that_is_not_saved_yet_outlasts_the_check_command(course):
+    def recorded():
+        return read_progress(home()).results["chat"].status
+
+    assert check_chat(CHAT)
+    assert "not saved since: chat." in workshop("check", "01").stdout and recorded() == "passed"
+    (course / CORE).touch()
+    assert "not saved" not in workshop("check", "01").stdout and recorded() == "todo"
+
+
+@pytest.mark.processes
+def test_after_a_syntax_error_the_older_function_does_not_pass(tmp_path):
+    first = "from workshop import check, setup\nsetup()\nBaseChatModel = object"
+    first += "\nfrom langchain_core.messages import HumanMessage"
+    checked = "chat = check(chat)"
+    cells = [first, CHAT, checked, f"{CHAT}\n)", checked, checked, f"{CHAT}\n1 / 0", checked]
+    notebook = execute(new_notebook(cells=list(map(new_code_cell, cells))), tmp_path)
+    kinds = [verdict.kind or verdict.status for verdict in verdicts_in(notebook)]
+    assert kinds == ["passed", "Raises SyntaxError", "Raises SyntaxError", "passed"]

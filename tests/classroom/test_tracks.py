@@ -8,7 +8,7 @@ import pytest
 from support.processes import one_json_line, workshop
 
 from workshop import WorkshopError
-from workshop.classroom.tracks import SHIPPED, current_track, read_track
+from workshop.classroom.tracks import SHIPPED, current_track, find_lesson, read_track
 from workshop.course.generate import notebook_from
 from workshop.course.quiz import with_choices
 from workshop.paths import SOLUTIONS, module_names
@@ -105,3 +105,20 @@ def test_an_instructors_own_exercise_as_the_docs_give_it(tmp_path, monkeypatch):
     nbformat.write(notebook, theirs / "core_stock.ipynb")
     [row] = one_json_line(workshop("check", "--json", env=env))["exercises"]
     assert (row["status"], "Expected 12; got 0" in row["message"]) == ("failed", True)
+
+
+@pytest.mark.parametrize(
+    ("track", "lesson", "following"),
+    [
+        ("three-hours", "core_agent_loop", "quiz_agent_loop"),
+        ("three-hours", "quiz_agent_loop", "core_mcp"),
+        ("three-hours", "further_context", "core_mcp"),
+        ("three-hours", "quiz_a2a", None),
+        ("two-days", "quiz_orchestrator", "project_ticket"),
+        ("all", "core_mcp", "quiz_mcp"),
+        ("all", "quiz_mcp", "core_a2a"),
+    ],
+)
+def test_next_keeps_to_the_track(track, lesson, following):
+    found = current_track(track).after(find_lesson(lesson, "the test"))
+    assert (found and found.stem) == following

@@ -66,3 +66,23 @@ def test_the_cheat_sheets_example_runs(tmp_path):
     )
     shown = execute(notebook, tmp_path).cells[1].outputs[-1].data["text/plain"]
     assert "→ 42" in shown and "→ pots" in shown
+
+
+def test_commands_are_written_so_that_powershell_takes_them():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *SOLUTIONS.glob("**/*.md")]
+    pages += ROOT.glob("capstones/*/README.md")
+    only_in_bash = re.compile(
+        r"^(?:[A-Z_]+=\S* +(?!#)\S|export |(?:uv|curl|workshop|python) .*(?: && |'.*\".*'$| \\$))"
+    )
+    blocks = [
+        b
+        for path in pages
+        for b in re.findall(
+            r"^```(?:text|console)\n(.*?)^```", path.read_text("utf-8"), re.M | re.S
+        )
+    ]
+    on_laptops = [block for block in blocks if "/opt/hub" not in block]
+    assert len(on_laptops) > 20
+    assert [
+        line for block in on_laptops for line in block.splitlines() if only_in_bash.search(line)
+    ] == []

@@ -50,6 +50,6 @@ def board_command(*args, **options):
 
 def write_answer(course, name, code):
     notebook = nbformat.read(course / CORE, 4)
-    [cell] = [cell for cell in notebook.cells if cell.source.startswith(f"def {name}(")]
+    [cell] = [cell for cell in notebook.cells if f"\ndef {name}(" in f"\n{cell.source}"]
     cell.source = code
     nbformat.write(notebook, course / CORE)

@@ -17,7 +17,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from workshop.app.spreadsheet import as_csv
-from workshop.classroom.joining import WHAT_IS_SENT
+from workshop.classroom.joining import WHAT_IS_SENT, shown_name
 from workshop.classroom.roster import MAX_LEARNERS, Roster
 from workshop.classroom.summary import result_row, tally
 from workshop.classroom.tracks import Track
@@ -101,11 +101,12 @@ class Board:
         token, typed = _token(request), (await _read(request, _Join)).name
         if known := self._roster.find(token):
             self._limit_rate(known)
-        name = " ".join(unicodedata.normalize("NFC", typed).split())
-        if not 0 < len(name) <= MAX_NAME_LENGTH or any(
-            unicodedata.category(c) == "Cc" for c in name
-        ):
-            raise HTTPException(400, f"Give a name of 1 to {MAX_NAME_LENGTH} ordinary characters.")
+        name = shown_name(typed)
+        has_controls = any(unicodedata.category(c) == "Cc" for c in name)
+        if has_controls or len(name) > MAX_NAME_LENGTH or not any(map(str.isalnum, name)):
+            raise HTTPException(
+                400, f"Give a name of up to {MAX_NAME_LENGTH} characters, with a letter or a digit."
+            )
         if not (shown := self._roster.join(token, name)):
             raise HTTPException(403, f"The class is full, with {MAX_LEARNERS} learners.")
         return JSONResponse({"name": shown, "track": self._track.as_json()})

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 
 import nbformat
 
-from workshop.course.generate import learner_files, notebook_bytes
+from workshop.course.generate import NEXT_TAG, learner_files, notebook_bytes
 from workshop.course.manifest import write_course
 from workshop.errors import WorkshopError
 from workshop.exercises.catalogue import find_module
@@ -41,10 +41,14 @@ def with_setup_cells(files: dict[str, bytes], source: str) -> dict[str, bytes]:
         path = PurePosixPath(name)
         if path.suffix == ".ipynb" and path.parent.name[:2].isdigit():
             notebook = nbformat.reads(content.decode(), 4)
+            # Links to files do not work there.
+            notebook.cells = [
+                c for c in notebook.cells if NEXT_TAG not in c.metadata.get("tags", [])
+            ]
             if any(cell.cell_type == "code" for cell in notebook.cells):
                 cell = nbformat.v4.new_code_cell(
                     setup_cell(source, path.parent.name[:2]), id="hosted"
                 )
                 notebook.cells.insert(0, cell)
-                changed[name] = notebook_bytes(notebook)
+            changed[name] = notebook_bytes(notebook)
     return changed

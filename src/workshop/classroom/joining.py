@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import unicodedata
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -17,6 +18,8 @@ WHAT_IS_SENT = (
 )
 
 _ADDRESS = re.compile(r"(https?://)?([\w.:\[\]-]+(?:/[\w./@~-]*)?/join/[\w-]+)[/.]?", re.I)
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
+"""The Hangul fillers, and the blank of Braille."""
 
 
 def join(address: str, name: str) -> str:
@@ -29,7 +32,11 @@ def join(address: str, name: str) -> str:
     url, name = (typed[1] or "http://") + typed[2], " ".join(name.split())
     earlier, token = read_progress(home()).membership, secrets.token_urlsafe(24)
     # Reusing the token keeps the learner's row, even if the board has a new address.
-    if earlier and _code(earlier.url) == _code(url) and (earlier.active or earlier.name == name):
+    if (
+        earlier
+        and _code(earlier.url) == _code(url)
+        and (earlier.active or _is_named(earlier, name))
+    ):
         token = earlier.token
     try:
         answer = ask_board("POST", url, token, {"name": name})
@@ -61,6 +68,22 @@ def membership_status() -> str | None:
         if progress.problem
         else status
     )
+
+
+def _is_named(membership: Membership, name: str) -> bool:
+    """Whether they typed this name before. The board may have numbered it, as in "Ada (2)"."""
+    shown = membership.name.casefold()
+    return shown_name(name).casefold() in (shown, re.sub(r" \(\d+\)$", "", shown))
+
+
+def shown_name(typed: str) -> str:
+    """Without the characters that show nothing. Some scripts need the two joiners, so those stay."""
+    kept = (
+        c
+        for c in unicodedata.normalize("NFC", typed)
+        if c in "\u200c\u200d" or unicodedata.category(c) != "Cf" and c not in _BLANK_LETTERS
+    )
+    return " ".join("".join(kept).split()).strip("\u200c\u200d ")
 
 
 def _code(url: str) -> str:

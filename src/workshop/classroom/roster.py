@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 
 from workshop.app.sqlite import open_database
+from workshop.classroom.tracks import Track
 from workshop.exercises.results import Result
 
 FORMAT = 1
@@ -49,10 +50,14 @@ class Roster:
         stored = dict(database.execute("SELECT name, value FROM settings"))
         self.secrets: dict[str, str] = {name: stored[name] for name in fresh}
         self.last_port = int(stored.get("port", 0))
+        self.last_track = (
+            Track.from_json(json.loads(stored["track"])) if "track" in stored else None
+        )
 
-    def remember_port(self, port: int) -> None:
+    def remember(self, port: int, track: Track) -> None:
+        settings = {"port": port, "track": json.dumps(track.as_json())}
         with self._database:
-            self._database.execute("REPLACE INTO settings VALUES ('port', ?)", (port,))
+            self._database.executemany("REPLACE INTO settings VALUES (?, ?)", settings.items())
 
     def find(self, token: str) -> int | None:
         query = "SELECT id FROM learners WHERE token_hash = ?"

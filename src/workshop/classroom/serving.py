@@ -14,7 +14,7 @@ from workshop.app.access import protected
 from workshop.app.serving import listen_on, serve_in_thread
 from workshop.classroom.board import MAX_BYTES, Board, addresses
 from workshop.classroom.roster import open_roster
-from workshop.classroom.tracks import Track
+from workshop.classroom.tracks import Track, whole_course
 from workshop.errors import WorkshopError
 from workshop.processes.ports import LOOPBACK, browser_url
 from workshop.settings import home
@@ -37,13 +37,16 @@ def network_addresses() -> list[str]:
 
 @contextmanager
 def serving_board(
-    track: Track,
+    track: Track | None,
     host: str = LOOPBACK,
     port: int = 0,
     public_url: str | None = None,
     new: bool = False,
 ) -> Iterator[dict[str, str]]:
-    """Serves for the length of the block, and gives the four addresses."""
+    """Serves for the length of the block, and gives the four addresses.
+
+    With no track, the class keeps the one that it had.
+    """
     path, lock = home() / "class.db", FileLock(home() / "class.lock")
     try:
         lock.acquire(blocking=False)
@@ -56,7 +59,8 @@ def serving_board(
             # Once learners have joined they rely on this port, so never fall back to another.
             port = port or (roster.last_port if roster.learners() else 0)
             with listen_on(host, port, roster.last_port or USUAL_PORT) as listener:
-                roster.remember_port(port := listener.getsockname()[1])
+                track = track or roster.last_track or whole_course()
+                roster.remember(port := listener.getsockname()[1], track)
                 own = (network_addresses() if host == "0.0.0.0" else []) or [host]
                 url = (public_url or browser_url(own[0], port)).rstrip("/")
                 names = [*own, urlsplit(url).hostname or ""]

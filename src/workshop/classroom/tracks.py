@@ -7,7 +7,14 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from workshop.errors import WorkshopError, quoted
-from workshop.exercises.catalogue import Exercise, all_exercises, all_lessons, lesson_name, lessons
+from workshop.exercises.catalogue import (
+    Exercise,
+    all_exercises,
+    all_lessons,
+    lesson_kind,
+    lesson_name,
+    lessons,
+)
 from workshop.exercises.results import read_progress
 from workshop.paths import SOLUTIONS, course_folder, module_names
 from workshop.settings import home, read_settings
@@ -31,6 +38,22 @@ class Track:
     def as_json(self) -> dict[str, Any]:
         return {"title": self.title, "lessons": [lesson_name(path) for path in self.lessons]}
 
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Track | None":
+        # It may come from another version of the course, with lessons that this one lacks.
+        known = {lesson_name(path): path for path in all_lessons()}
+        found = tuple(known[name] for name in stored["lessons"] if name in known)
+        return cls(stored["title"], found) if found else None
+
+    def after(self, lesson: Path) -> Path | None:
+        """The next lesson. From one that is not on the track, the first in a later module."""
+        path = self.lessons
+        if self == whole_course():  # its other lessons are optional
+            path = tuple(one for one in path if lesson_kind(one) in ("core", "quiz"))
+        if lesson in path:
+            return next(iter(path[path.index(lesson) + 1 :]), None)
+        return next((one for one in path if one.parent.name > lesson.parent.name), None)
+
     def as_text(self) -> str:
         return "\n".join([f"# {self.title}", *map(lesson_name, self.lessons)])
 
@@ -42,24 +65,25 @@ def whole_course() -> Track:
 
 
 def current_track(asked: str | None = None) -> Track:
-    """The first of: `--track`, WORKSHOP_TRACK, `track.txt`, the joined class's track."""
+    return chosen_track(asked) or _class_track() or whole_course()
+
+
+def chosen_track(asked: str | None = None) -> Track | None:
+    """The first of: `--track`, WORKSHOP_TRACK and `track.txt`."""
     settings, own = read_settings(), course_folder() / "track.txt"
     if asked:
         return _find(asked, Path(asked))
     if name := settings.get(SETTING):
         return _find(name, settings.path(name))
-    if own.is_file():
-        return read_track(own)
+    return read_track(own) if own.is_file() else None
+
+
+def _class_track() -> Track | None:
     try:
         joined = read_progress(home()).joined
     except (WorkshopError, OSError):  # `record` reports this, and checks must still run
-        joined = None
-    if joined:
-        # The instructor's copy of the course may have lessons that this one lacks.
-        known = {lesson_name(path): path for path in all_lessons()}
-        if found := tuple(known[name] for name in joined.track["lessons"] if name in known):
-            return Track(joined.track["title"], found)
-    return whole_course()
+        return None
+    return Track.from_json(joined.track) if joined else None
 
 
 def _find(name: str, path: Path) -> Track:
@@ -79,7 +103,7 @@ def read_track(path: Path) -> Track:
     raw = path.read_bytes()
     lines = raw.decode(json.detect_encoding(raw), "replace").splitlines()
     found = [
-        _lesson(name, f"{path.name}, line {number}")
+        find_lesson(name, f"{path.name}, line {number}")
         for number, line in enumerate(lines, 1)
         if (name := line.partition("#")[0].strip())
     ]
@@ -90,7 +114,7 @@ def read_track(path: Path) -> Track:
     return Track(title, tuple(dict.fromkeys(found)))
 
 
-def _lesson(typed: str, where: str) -> Path:
+def find_lesson(typed: str, where: str) -> Path:
     """From a lesson's name, or from its path as JupyterLab or Explorer copies it."""
     parts = PurePosixPath(typed.strip("\"'").replace("\\", "/").lower()).parts or ("",)
     stem = parts[-1].removesuffix(".ipynb").removesuffix(".md").replace("-", "_")

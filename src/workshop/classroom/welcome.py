@@ -1,12 +1,13 @@
-"""What the welcome page calls: the learner's progress, and joining a class."""
+"""What the welcome page calls, and each lesson's last cell: progress, joining, and what is next."""
 
+import posixpath
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
 from workshop.classroom.joining import WHAT_IS_SENT, join, leave, membership_status
-from workshop.classroom.tracks import current_track
-from workshop.exercises.catalogue import Exercise, lesson_title, notebook_path
+from workshop.classroom.tracks import current_track, find_lesson
+from workshop.exercises.catalogue import WELCOME, Exercise, lesson_title, notebook_path
 from workshop.exercises.results import Progress, read_progress
 from workshop.exercises.verdict import COLOURS, MARKS, PROGRESS_KEY
 from workshop.settings import home
@@ -27,7 +28,9 @@ def show_progress() -> None:
     html = f"<b>{escape(track.title)}.</b> {text}"
     if left:
         text += f" Next: {left[0].id}."
-        html += f" Next: <b>{_link(left[0].lesson, left[0].id, left[0].heading)}</b>."
+        # To the lesson's top, because the exercise needs the cells above it.
+        lesson = _link(left[0].lesson, lesson_title(left[0].lesson))
+        html += f" Next: <b>{lesson}</b>. Run its cells from the top, down to {escape(left[0].id)}."
     if status := membership_status():
         text, html = f"{text}\n{status}", html + text_block(status)
     rows = "".join(
@@ -42,6 +45,18 @@ def show_progress() -> None:
         html_view(text, panel(view.BLUE if left else view.GREEN, html) + table),
         {PROGRESS_KEY: True},
     )
+
+
+def show_next(name: str) -> None:
+    """Link to the lesson that follows this one on the learner's track."""
+    track, lesson = current_track(), find_lesson(name, "show_next")
+    if following := track.after(lesson):
+        text = f"Next: {lesson_title(following)}"
+        html = f"Next: <b>{_link(following, lesson_title(following), lesson)}</b>"
+    else:
+        text = "That is the last lesson of your track."
+        html = f"{text} {_link(WELCOME, 'The welcome page', lesson)} shows what is left."
+    emit(html_view(text, panel(view.BLUE, html)))
 
 
 def join_class(address: str, name: str) -> None:
@@ -63,11 +78,9 @@ def _say(text: str) -> None:
     emit(html_view(text, panel(view.BLUE, text_block(text))))
 
 
-def _link(lesson: Path, label: str, heading: str = "") -> str:
-    # JupyterLab names a heading by its text, with hyphens for spaces.
-    anchor = f"#{quote(heading.replace(' ', '-'), safe=':,')}" if heading else ""
-    path = f"../{notebook_path(lesson)}".removeprefix("../modules/")
-    return f'<a href="{quote(path)}{anchor}">{escape(label)}</a>'
+def _link(lesson: Path, label: str, start: Path = WELCOME) -> str:
+    path = posixpath.relpath(f"/{notebook_path(lesson)}", f"/{notebook_path(start)}/..")
+    return f'<a href="{quote(path)}">{escape(label)}</a>'
 
 
 def _mark(exercise: Exercise, progress: Progress) -> str:

@@ -28,7 +28,7 @@ def board(
     """For instructors: serve a live board of who has passed and who is stuck."""
     from workshop.app.access import is_loopback
     from workshop.classroom.serving import network_addresses, serving_board
-    from workshop.classroom.tracks import current_track
+    from workshop.classroom.tracks import chosen_track
 
     if public_url and not urlsplit(public_url).hostname:
         raise typer.BadParameter(
@@ -37,7 +37,7 @@ def board(
     out = console(as_json)
     with (
         contextlib.suppress(KeyboardInterrupt),
-        serving_board(current_track(track), host, port, public_url, new) as addresses,
+        serving_board(chosen_track(track), host, port, public_url, new) as addresses,
     ):
         for name, label in _LABELS.items():
             out.print(f"{label:<24}{addresses[name]}")

@@ -21,7 +21,7 @@ def check(
 ) -> None:
     """Run your saved notebooks on the practice model, and show how far you are."""
     from workshop.classroom.tracks import current_track
-    from workshop.course.progress import check_notebook
+    from workshop.course.progress import check_notebook, passed_since_saving
     from workshop.exercises.capstones import require_capstone
     from workshop.exercises.catalogue import Exercise, all_exercises
     from workshop.exercises.reporting import record
@@ -32,9 +32,13 @@ def check(
 
     def run(group: list[Exercise]) -> list[Verdict]:
         built = group[0].lesson.with_suffix(".ipynb")
+        saved_at = own(group).stat().st_mtime if own(group).exists() else None
         found = check_notebook(built if solutions else own(group), group)
         if not solutions:
-            record(found)
+            # A script is always checked as it is saved. An open notebook can be ahead of its file.
+            scripts = {exercise.id for exercise in group if exercise.is_script}
+            record([verdict for verdict in found if verdict.id in scripts])
+            record([verdict for verdict in found if verdict.id not in scripts], saved_at)
         return found
 
     out = console(as_json)
@@ -62,6 +66,8 @@ def check(
     pairs = list(zip(chosen, verdicts, strict=True))
     left = [exercise for exercise, verdict in pairs if verdict.status != "passed"]
     out.print(f"\n{len(chosen) - len(left)} of {len(chosen)} exercises passed.")
+    if unsaved := [] if solutions else passed_since_saving(left):
+        out.print(f"Passed in a notebook that was not saved since: {', '.join(unsaved)}. Save it.")
     if left:
         out.print(f"Next: {left[0].id}, in {left[0].tree}/{left[0].file}")
         out.print(f"Stuck? workshop hint {left[0].id}")

@@ -16,9 +16,10 @@ def grade(
     megabytes: Annotated[int, typer.Option(min=1, help="The memory limit for each.")] = 4000,
     jobs: Annotated[int, typer.Option(min=1, help="How many to check at once.")] = 1,
 ) -> None:
-    """Check each course folder inside DIR, and print a CSV. This RUNS the learners' code."""
+    """Check each hand-in inside DIR, and print a CSV. This RUNS the learners' code."""
     from workshop.app.spreadsheet import as_csv
-    from workshop.classroom.grading import Grader, hand_ins
+    from workshop.classroom.grading import Grader
+    from workshop.classroom.hand_ins import hand_ins
     from workshop.classroom.tracks import Track, current_track, whole_course
     from workshop.exercises.catalogue import ASSIGNMENT
 

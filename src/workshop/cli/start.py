@@ -17,7 +17,7 @@ def start(context: typer.Context) -> None:
         shutil.copyfile(ENV_EXAMPLE, folder / ".env")
     # A "python3" kernel that another project installed for the user must not win over ours.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    # This folder's one setting keeps a pop-up about Jupyter's news off the lesson.
+    # This folder's settings keep away a pop-up about Jupyter's news, and a quiz's source.
     config = [str(Path(__file__).with_name("jupyter")), os.environ.get("JUPYTER_CONFIG_PATH")]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config))
     from jupyterlab.labapp import LabApp

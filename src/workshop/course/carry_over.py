@@ -15,6 +15,7 @@ from workshop.course.manifest import Original, cell_digest
 from workshop.course.transaction import digest
 from workshop.errors import quoted
 from workshop.exercises.blanks import PLACEHOLDERS
+from workshop.exercises.catalogue import defined_names
 
 RENAMED_SCRIPTS = {"executor.py": "door.py"}
 """What a script was called in the first release."""
@@ -30,7 +31,6 @@ _FIRST_RELEASE_BLANKS = {
     "450b4f63f2db",  # orchestrator.py
     "41aa21f6c8d4",  # my_specialist.py
 }
-_DEFINED = re.compile(r"^(?:async def|def|class) (\w+)", re.M)
 _ASSIGNED = re.compile(r"^(\w+) *=", re.M)
 _MAX_CELLS = 500
 
@@ -136,7 +136,7 @@ def _is_exercise(cell: NotebookNode) -> bool:
 
 
 def _names(cell: NotebookNode) -> list[str]:
-    return _DEFINED.findall(cell.source) if cell.cell_type == "code" else []
+    return defined_names(cell.source) if cell.cell_type == "code" else []
 
 
 def _has_placeholder(code: str) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -22,6 +23,7 @@ def execute(
     settings: dict[str, str] | None = None,
     as_jupyter_would: bool = False,
     cell_seconds: int = CELL_SECONDS,
+    on_cell: Callable[[NotebookNode], object] = id,
 ) -> NotebookNode:
     """Run every cell, whatever fails, and return the notebook with its outputs."""
     # With no folders to search, "python3" is this interpreter and never another environment's.
@@ -32,6 +34,7 @@ def execute(
         allow_errors=True,
         timeout_func=lambda cell: max(cell_seconds, CHECK_SECONDS * ("check(" in cell.source)),
         interrupt_on_timeout=True,
+        on_cell_execute=lambda cell, **_: on_cell(cell),
         record_timing=False,
         resources={"metadata": {"path": str(folder)}},
     )

@@ -8,8 +8,9 @@ from pathlib import Path
 import jupytext
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from workshop.course.quiz import with_choices
+from workshop.course.quiz import CHOICE_CLASS, with_choices
 from workshop.exercises.blanks import BEGIN, blank, without_markers
 from workshop.exercises.catalogue import capstone_lessons, lessons
 from workshop.paths import SOLUTIONS, is_checks
@@ -20,6 +21,8 @@ _METADATA = {
     "language_info": {"name": "python"},
 }
 SLIDE_MARK = re.compile(r"^<!-- (slide|also)( output)? -->\n", re.M)
+NEXT_TAG = "next"
+_NEXT = "**Next:** run this cell for a link to the next lesson on your track."
 
 # On the wrong kernel `import workshop` fails, so the lesson itself must explain that error.
 _GUARDED_IMPORT = """try:
@@ -54,6 +57,25 @@ def solution_notebook(lesson: Path) -> NotebookNode:
     return notebook_from(lesson, without_markers)
 
 
+def learner_notebook(lesson: Path) -> NotebookNode:
+    """The lesson with its answers blanked. In a module, it ends with a link along the track."""
+    notebook = notebook_from(lesson, blank)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and CHOICE_CLASS in cell.source:
+            cell.metadata.editable = (
+                False  # or a double click would show the source, and the answers
+            )
+    if lesson.parent.name[:2].isdigit():
+        # A lesson's own links cannot know the track, so only the last cell is called Next.
+        for cell in notebook.cells:
+            cell.source = cell.source.replace("**Next:**", "**Where this leads:**")
+        code = f'{_GUARDED_IMPORT}\nworkshop.show_next("{lesson.parent.name}/{lesson.stem}")'
+        for cell in (new_markdown_cell(_NEXT), new_code_cell(code)):
+            cell.id, cell.metadata.tags = cell_id(lesson.name, len(notebook.cells)), [NEXT_TAG]
+            notebook.cells.append(cell)
+    return notebook
+
+
 def notebook_bytes(notebook: NotebookNode) -> bytes:
     return (nbformat.writes(notebook) + "\n").encode()
 
@@ -69,9 +91,7 @@ def learner_files(solutions: Path = SOLUTIONS) -> dict[str, bytes]:
         if hidden or built or path.is_dir() or is_checks(name):
             continue
         if path in sources:
-            files[name.with_suffix(".ipynb").as_posix()] = notebook_bytes(
-                notebook_from(path, blank)
-            )
+            files[name.with_suffix(".ipynb").as_posix()] = notebook_bytes(learner_notebook(path))
         elif path.suffix == ".py":
             files[name.as_posix()] = blank(path.read_text(encoding="utf-8")).encode()
         else:
@@ -82,6 +102,6 @@ def learner_files(solutions: Path = SOLUTIONS) -> dict[str, bytes]:
 def capstone_files() -> dict[str, bytes]:
     """The learner's notebooks in `capstones/`, by relative path."""
     return {
-        f"{path.stem}/lesson/{path.stem}.ipynb": notebook_bytes(notebook_from(path, blank))
+        f"{path.stem}/lesson/{path.stem}.ipynb": notebook_bytes(learner_notebook(path))
         for path in capstone_lessons()
     }

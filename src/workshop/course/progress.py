@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -16,13 +17,18 @@ from workshop.course.renamed import copies_of
 from workshop.errors import WorkshopError, quoted
 from workshop.exercises.blanks import blank
 from workshop.exercises.catalogue import Exercise, all_lessons
+from workshop.exercises.results import read_progress
 from workshop.exercises.verdict import Verdict, crash_kind, verdicts_in
 from workshop.paths import course_folder
+from workshop.settings import home
 
 # A check must not install anything, leave the notebook's folder, or join a class a second time.
 _SETUP_LINE = re.compile(
     r"^( *)(?:[%!]pip .*|workshop\.(?:setup_hosted|join_class)\(.*\).*)$", re.M
 )
+_BLANK = "def {}(*_, **__):\n    raise NotImplementedError"
+_ENDED_KERNEL = "ended_kernel"
+MAX_RUNS = 4
 
 
 def check_notebook(path: Path, exercises: list[Exercise]) -> list[Verdict]:
@@ -38,14 +44,10 @@ def check_notebook(path: Path, exercises: list[Exercise]) -> list[Verdict]:
         return _all_fail(exercises, f"{path.name} cannot be read. {advice}", "File damaged")
     if _is_untouched(notebook, path.parent, exercises):
         return [Verdict(exercise.id, "todo") for exercise in exercises]
-    while notebook.cells and "check(" not in notebook.cells[-1].source:
-        notebook.cells.pop()
-    try:
-        execute(notebook, path.parent)
-    except (DeadKernelError, CellTimeoutError):
-        unreached = "The notebook's kernel stopped before this check. Run it in JupyterLab."
-    else:
+    if _run_past_bad_cells(notebook, path.parent, exercises):
         unreached = "Its check is no longer in the notebook, or did not run."
+    else:
+        unreached = "The notebook's kernel stopped before this check. Run it in JupyterLab."
     found = {verdict.id: verdict for verdict in _verdicts(notebook)}
     return [
         found.get(e.id)
@@ -53,6 +55,34 @@ def check_notebook(path: Path, exercises: list[Exercise]) -> list[Verdict]:
         or Verdict(e.id, "failed", unreached, kind="Check did not run")
         for e in exercises
     ]
+
+
+def passed_since_saving(exercises: list[Exercise]) -> list[str]:
+    """Of exercises that do not pass as they were saved, those that are on record as passed."""
+    with suppress(WorkshopError, OSError):  # `record` has reported this
+        progress = read_progress(home())
+        return [exercise.id for exercise in exercises if progress.status(exercise) == "passed"]
+    return []
+
+
+def _run_past_bad_cells(notebook: NotebookNode, folder: Path, exercises: list[Exercise]) -> bool:
+    """A cell that ends the kernel is emptied, and the notebook is run again. False if that goes on."""
+    # With a blank in place of an answer, its check gives the later cells the reference solution.
+    blanks = {e.id: _BLANK.format(e.id) for e in exercises if not e.is_script}
+    # IPython's own exit() ends the kernel a moment later, during some innocent cell.
+    first = "\n".join(["from sys import exit, exit as quit", *blanks.values()])
+    notebook.cells.insert(0, new_code_cell(first))
+    for _ in range(MAX_RUNS):
+        started: list[NotebookNode] = []
+        try:
+            execute(notebook, folder, on_cell=started.append)
+            return True
+        except (DeadKernelError, CellTimeoutError):
+            culprit = started[-1]
+            culprit.metadata[_ENDED_KERNEL] = _first_line(culprit)
+            checked = [name for name in blanks if f"check({name})" in culprit.source]
+            culprit.source = "\n".join(f"{blanks[n]}\n{n} = check({n})" for n in checked) or "pass"
+    return False
 
 
 def _all_fail(exercises: list[Exercise], message: str, kind: str) -> list[Verdict]:
@@ -63,7 +93,8 @@ def _read_code(path: Path) -> NotebookNode:
     """Only the code, so that whatever else an editor added or left out does not matter."""
     saved = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
     code = [cell.get("source") or "" for cell in saved.cells if cell.get("cell_type") == "code"]
-    return new_notebook(cells=[new_code_cell(_SETUP_LINE.sub(r"\1pass", text)) for text in code])
+    code = [_SETUP_LINE.sub(r"\1pass", text) for text in code]
+    return new_notebook(cells=[new_code_cell(text) for text in _up_to_last_check(code)])
 
 
 def _renamed(path: Path, exercises: list[Exercise]) -> Path | None:
@@ -88,22 +119,42 @@ def _missing(exercises: list[Exercise]) -> list[Verdict]:
 
 
 def _verdicts(notebook: NotebookNode) -> Iterator[Verdict]:
-    """A cell that had to be interrupted fails the next check, since it would block the learner."""
-    runaway = None
+    """A cell that never ends, or ends the kernel, fails the next check, as it blocks the learner."""
+    blocked = None
     for cell in notebook.cells:
-        if any(out.get("ename") in ("KeyboardInterrupt", "CancelledError") for out in cell.outputs):
-            runaway = quoted(cell.source.strip().partition("\n")[0], 60)
+        blocked = _blockage(cell) or blocked
         for verdict in verdicts_in(NotebookNode(cells=[cell])):
-            if runaway:
-                message = (
-                    f"An earlier cell did not finish, so it was interrupted. It starts with {runaway}. "
-                    f"Look in it for a loop that never ends.\n{verdict.message}"
+            if blocked:
+                kind, message = blocked
+                verdict = Verdict(
+                    verdict.id, "failed", f"{message}\n{verdict.message}".strip(), kind=kind
                 )
-                verdict, runaway = (
-                    Verdict(verdict.id, "failed", message.strip(), kind="Does not finish"),
-                    None,
-                )
+            blocked = None
             yield verdict
+
+
+def _blockage(cell: NotebookNode) -> tuple[str, str] | None:
+    errors = {output.get("ename") for output in cell.outputs}
+    start = cell.metadata.get(_ENDED_KERNEL) or _first_line(cell)
+    if _ENDED_KERNEL in cell.metadata or "SystemExit" in errors:
+        return (
+            "Ends the kernel",
+            f"A cell calls exit(), or crashes the kernel. It starts with {start}.",
+        )
+    if errors & {"KeyboardInterrupt", "CancelledError"}:
+        return "Does not finish", (
+            f"An earlier cell did not finish, so it was interrupted. It starts with {start}. "
+            "Look in it for a loop that never ends."
+        )
+    return None
+
+
+def _first_line(cell: NotebookNode) -> str:
+    return quoted(cell.source.strip().partition("\n")[0], 60)
+
+
+def _up_to_last_check(code: list[str]) -> list[str]:
+    return code[: max((n + 1 for n, text in enumerate(code) if "check(" in text), default=0)]
 
 
 def _code(notebook: NotebookNode) -> list[str]:
@@ -111,10 +162,13 @@ def _code(notebook: NotebookNode) -> list[str]:
 
 
 def _is_untouched(notebook: NotebookNode, folder: Path, exercises: list[Exercise]) -> bool:
-    if _code(notebook) != _code(notebook_from(exercises[0].lesson, blank)):
+    if _code(notebook) != _up_to_last_check(_code(notebook_from(exercises[0].lesson, blank))):
         return False
     scripts = {folder / e.id: blank(e.solution).encode() for e in exercises if e.is_script}
-    return all(path.is_file() and path.read_bytes() == new for path, new in scripts.items())
+    return all(
+        path.is_file() and path.read_bytes().splitlines() == new.splitlines()
+        for path, new in scripts.items()
+    )
 
 
 def _error_near(notebook: NotebookNode, name: str) -> Verdict | None:

@@ -13,6 +13,7 @@ from workshop.views.view import GREEN, RED
 
 _CHOICE = re.compile(r"^- \[([ xX])\] (.+)\n((?: +\S.*\n)*)", re.M)
 _CHOICES = re.compile(rf"(?:{_CHOICE.pattern})+", re.M)
+CHOICE_CLASS = 'class="choice"'
 _BOX = "border:1px solid #7c859488;border-radius:6px;padding:0.4em 0.8em;margin:0.4em 0"
 
 
@@ -31,7 +32,7 @@ def _question(found: re.Match[str]) -> str:
     for mark, text, reason in choices:
         colour, verdict = (RED, "✗ No.") if mark == " " else (GREEN, "✓ Right.")
         boxes.append(
-            f'<details class="choice" style="{_BOX}">'
+            f'<details {CHOICE_CLASS} style="{_BOX}">'
             f'<summary style="cursor:pointer">{inline(text)}</summary>'
             f'<div style="margin-top:0.4em"><b style="color:{colour}">{verdict}</b> '
             f"{inline(' '.join(reason.split()))}</div></details>\n"

@@ -4,6 +4,7 @@ Each of the three ways in commits one plan, which `transaction.finish` then carr
 """
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -98,6 +99,10 @@ def update_clone(folder: Path) -> Update:
         update.replaced = {name: mine[name] for name in mine.keys() & wanted}
         update.changed = len(changed)
         update.notes += [_retired(name) for name in sorted(mine.keys() - wanted)]
+        if "pyproject.toml" in changed and sys.platform == "win32":
+            update.notes.append(
+                "Stop JupyterLab before your next `uv run`, which replaces workshop.exe."
+            )
         update.notes.append("If you installed with pip, run: pip install -c constraints.txt -e .")
         deleted = changed - wanted - mine.keys()
         _commit(folder, stage, update, changed & wanted, deleted, [head, target])

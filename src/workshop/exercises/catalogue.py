@@ -10,9 +10,10 @@ from workshop.errors import WorkshopError
 from workshop.exercises.blanks import BEGIN
 from workshop.paths import CAPSTONES, SOLUTIONS, capstone_names, module_names
 
+WELCOME = SOLUTIONS / "welcome.md"
 ASSIGNMENT = SOLUTIONS / "assignment" / "final_assignment.md"
 
-_CELL_OR_HEADING = re.compile(r"^```python[^\n]*\n(.*?)\n```$|^#+ ([^\n]+)", re.M | re.S)
+_CELL = re.compile(r"^```python[^\n]*\n(.*?)\n```$", re.M | re.S)
 _DEFINED = re.compile(r"^(?:async def|def|class) (\w+)", re.M)
 _SCRIPT_CHECK = re.compile(r'\bcheck\("(\w+\.py)"\)')
 
@@ -23,8 +24,6 @@ class Exercise:
     """The name of the function or class to write, or of the script with its `.py`."""
     lesson: Path
     solution: str
-    heading: str = ""
-    """The heading that it stands under in its lesson."""
 
     @property
     def in_capstone(self) -> bool:
@@ -63,6 +62,11 @@ class Exercise:
         return f"{self.module}/{self.id}" if self.is_script else self.notebook
 
 
+def defined_names(code: str) -> list[str]:
+    """The top-level functions and classes, also of code that does not compile."""
+    return _DEFINED.findall(code)
+
+
 def lessons(solutions: Path = SOLUTIONS) -> list[Path]:
     """Every lesson's source. In a module, the core lesson's name sorts first."""
     found = [*solutions.glob("*.md"), *sorted(solutions.glob("[0-9][0-9]_*/*.md"))]
@@ -82,6 +86,11 @@ def lesson_name(lesson: Path) -> str:
     """What a track calls it, such as `05_mcp/core_mcp`. A capstone goes by its name."""
     in_module = lesson.parent.parent == SOLUTIONS
     return f"{lesson.parent.name}/{lesson.stem}" if in_module else lesson.stem
+
+
+def lesson_kind(lesson: Path) -> str:
+    """The first word of its file's name, such as `core` or `quiz`."""
+    return lesson.stem.partition("_")[0]
 
 
 @cache
@@ -108,18 +117,16 @@ def all_exercises() -> dict[str, Exercise]:
     """The modules' exercises, then the assignment's and the capstones'."""
     found: dict[str, Exercise] = {}
     for lesson in all_lessons():
-        heading = ""
-        for cell, title in _CELL_OR_HEADING.findall(lesson.read_text(encoding="utf-8")):
-            heading = title.replace("`", "") or heading
+        for cell in _CELL.findall(lesson.read_text(encoding="utf-8")):
             if BEGIN in cell:
-                name, solution = _DEFINED.findall(cell)[0], cell
+                name, solution = defined_names(cell)[0], cell
             elif script := _SCRIPT_CHECK.search(cell):
                 name, solution = script[1], (lesson.parent / script[1]).read_text(encoding="utf-8")
             else:
                 continue
             if name in found:
                 raise WorkshopError(f"Two exercises are called {name}. Rename the one in {lesson}.")
-            found[name] = Exercise(name, lesson, solution, heading)
+            found[name] = Exercise(name, lesson, solution)
     return found
 
 

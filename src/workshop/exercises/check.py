@@ -9,7 +9,8 @@ from workshop.errors import WorkshopError
 from workshop.exercises.catalogue import Exercise, find_exercise
 from workshop.exercises.judge import hints_for, judge
 from workshop.exercises.reporting import record
-from workshop.exercises.verdict import METADATA_KEY, verdict_view
+from workshop.exercises.stale_definitions import FAILED_DEFINITIONS
+from workshop.exercises.verdict import METADATA_KEY, Verdict, crash_kind, verdict_view
 from workshop.paths import SOLUTIONS, course_folder
 from workshop.views.display import emit
 
@@ -27,7 +28,12 @@ def check(attempt: Any) -> Any:
     exercise = find_exercise(_name_of(attempt))
     if exercise.is_script:
         attempt = _own_script(exercise)
-    verdict = judge(exercise, attempt)
+    if exercise.id in FAILED_DEFINITIONS:
+        error, said = FAILED_DEFINITIONS[exercise.id]
+        message = f"Its cell does not run. {said}\nFix that cell, and run it before this one."
+        verdict = Verdict(exercise.id, "failed", message, kind=crash_kind(error))
+    else:
+        verdict = judge(exercise, attempt)
     view = verdict_view(verdict, hints_for(exercise), exercise.has_solution)
     emit(view, {METADATA_KEY: asdict(verdict)})
     if not _in_solutions(exercise):
@@ -37,8 +43,11 @@ def check(attempt: Any) -> Any:
     if exercise.is_script:
         return SOLUTIONS / exercise.file
     # The reference runs with the notebook's globals, so it uses the learner's earlier work.
+    notebook = sys._getframe(1).f_globals
     defined: dict[str, Any] = {}
-    exec(compile(exercise.solution, "<reference>", "exec"), sys._getframe(1).f_globals, defined)
+    exec(compile(exercise.solution, "<reference>", "exec"), notebook, defined)
+    for name in defined.keys() - notebook.keys():  # the imports of a cell that did not run
+        notebook[name] = defined[name]
     _references.append((defined[exercise.id], attempt))
     return defined[exercise.id]
 

@@ -11,6 +11,7 @@ from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError, describe
 from workshop.exercises.capstones import require_capstone
 from workshop.exercises.reporting import report_soon
+from workshop.exercises.stale_definitions import watch_definitions
 from workshop.models.local import shared_server
 from workshop.notices import notice, print_notices
 from workshop.processes.child import collect_garbage_less_often
@@ -45,6 +46,7 @@ def setup(capstone: str | None = None) -> None:
         _draw_graphs_locally()
         InteractiveShell.instance().set_custom_exc((RuntimeError,), _show_fix)
         _show_progress_of_slow_cells()
+        watch_definitions(InteractiveShell.instance())
     for problem in settings_problems(settings := read_settings()):
         notice(problem)
     report_soon()  # in case the class board missed the last kernel's reports

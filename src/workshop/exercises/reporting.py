@@ -33,10 +33,10 @@ class BoardUnreachable(WorkshopError):
     """A failure that is worth retrying, unlike a refusal."""
 
 
-def record(verdicts: list[Verdict]) -> None:
+def record(verdicts: list[Verdict], saved_at: float | None = None) -> None:
     """Keep the verdicts, and report them if the learner has joined a class. It never raises."""
     try:
-        save_verdicts(home(), verdicts)
+        save_verdicts(home(), verdicts, saved_at)
     except (WorkshopError, OSError) as error:
         notice(f"Your progress was not recorded. {error}")
     report_soon()

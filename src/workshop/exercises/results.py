@@ -33,7 +33,7 @@ class Result:
     kind: str
     """For a failure, the kind of mistake."""
     since: float
-    """When the exercise got this status. Failing again does not restart the clock."""
+    """When the work was checked or saved. Failing again does not restart the clock."""
     points: int = 0
 
 
@@ -80,15 +80,19 @@ def read_progress(home: Path) -> Progress:
     return Progress(results, revision, stored and Membership(**json.loads(stored)), problem)
 
 
-def save_verdicts(home: Path, verdicts: list[Verdict]) -> None:
+def save_verdicts(home: Path, verdicts: list[Verdict], saved_at: float | None = None) -> None:
+    """`saved_at` is for verdicts on a saved notebook. A pass since then is newer work, and stays."""
+    at = min(saved_at or time.time(), time.time())
     with _transaction(home) as database:
         for verdict in verdicts:
             kind = (verdict.kind or "A wrong result") if verdict.status == "failed" else ""
             database.execute(
-                "INSERT INTO results VALUES (?, ?, ?, ?, ?) ON CONFLICT (exercise) DO UPDATE SET "
-                "since = CASE status WHEN excluded.status THEN since ELSE excluded.since END, "
-                "status = excluded.status, kind = excluded.kind, points = excluded.points",
-                (verdict.id, verdict.status, kind, time.time(), verdict.points),
+                """INSERT INTO results VALUES (?, ?, ?, ?, ?) ON CONFLICT (exercise) DO UPDATE SET
+                since = CASE WHEN status = 'failed' AND excluded.status = 'failed'
+                THEN since ELSE excluded.since END,
+                status = excluded.status, kind = excluded.kind, points = excluded.points
+                WHERE NOT (? AND status = 'passed' AND since > excluded.since)""",
+                (verdict.id, verdict.status, kind, at, verdict.points, saved_at is not None),
             )
         database.execute("UPDATE learner SET revision = revision + 1")
 
