@@ -118,5 +118,14 @@ def test_search_has_no_quiz_answer_and_no_diagrams_source(site):
     index = (site / "search/search_index.json").read_text("utf-8")
     assert "Who sends" in index
     assert [
-        text for text in ("never heard of MCP", "flowchart LR", "sequenceDiagram") if text in index
+        text
+        for text in ("It writes the same tool calls", "flowchart LR", "sequenceDiagram")
+        if text in index
     ] == []
+
+
+def test_in_the_dark_theme_a_diagram_has_a_light_background(site):
+    with offline_page(color_scheme="dark") as page:
+        page.goto((site / "lessons/01_agent_loop/core_agent_loop.html").as_uri())
+        colour = "diagram => getComputedStyle(diagram).backgroundColor"
+        assert page.locator("div.mermaid").first.evaluate(colour) == "rgb(255, 255, 255)"

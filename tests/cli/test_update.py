@@ -290,3 +290,17 @@ def test_the_command_names_a_path_that_jupyterlab_can_open(tmp_path, fresh, monk
     assert (result.returncode, "kept for: chat." in result.stdout) == (0, True), result.stderr
     path = result.stdout.partition("and type: /")[2].split()[0]
     assert (folder / path / CORE.removeprefix("modules/")).is_file()
+
+
+@pytest.mark.processes
+def test_the_command_keeps_work_that_was_saved_with_windows_line_endings(
+    tmp_path, fresh, monkeypatch
+):
+    older = fresh | {CORE: with_new_section(fresh[CORE], "Older")}
+    write_files(folder := tmp_path / "my café", older | manifest(older))
+    solve(folder, "chat")
+    (folder / CORE).write_text((folder / CORE).read_text("utf-8"), "utf-8", newline="\r\n")
+    monkeypatch.setenv(COURSE_VARIABLE, str(folder))
+    result = workshop("update")
+    assert (result.returncode, "kept for: chat." in result.stdout) == (0, True), result.stderr
+    assert exercises()["chat"].solution in sources(folder) and "Older" not in sources(folder)

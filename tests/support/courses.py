@@ -1,11 +1,16 @@
 """Course folders to update: installed ones, and clones whose upstream is a folder."""
 
+import shutil
 import subprocess
+
+import pytest
 
 from workshop.course.restore import write_files
 
 
 def git(folder, *args):
+    if not shutil.which("git"):
+        pytest.skip("It needs git.")
     who = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
     return subprocess.run(["git", *who, *args], cwd=folder, check=True, capture_output=True).stdout
 
