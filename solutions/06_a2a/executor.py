@@ -19,7 +19,12 @@ class Executor(AgentExecutor):
         task = TaskUpdater(event_queue, context.task_id, context.context_id)
         # BEGIN SOLUTION
         await task.start_work()
-        result = await self.agent.ainvoke({"messages": [("user", context.get_user_input())]})
+        try:
+            result = await self.agent.ainvoke({"messages": [("user", context.get_user_input())]})
+        except Exception as error:
+            print(error)  # to the server's log, and not to the client
+            await task.failed(task.new_agent_message([new_text_part("I could not work that out.")]))
+            return
         await task.add_artifact([new_text_part(result["messages"][-1].text)], name="answer")
         await task.complete()
         # END SOLUTION

@@ -43,7 +43,7 @@ def _step(row: Row) -> Step:
     return Step(
         id=row["id"],
         parent=row["parent"],
-        name=name or row["model"] or "model",
+        name=name or details.get("reply", {}).get("model") or "model",
         kind=kind,
         protocol=protocol,
         process=row["service"],

@@ -3,6 +3,7 @@
 import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware
+from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
 from langchain_mcp_adapters.client import MultiServerMCPClient
 from langchain_mcp_adapters.tools import load_mcp_tools
@@ -12,6 +13,7 @@ from support.dialects import DIALECTS
 from support.listening import listening, multiplier
 from support.provider import failing, provider, use
 
+from support_desk.step_view.messages import reply_of
 from support_desk.step_view.packing import unpack
 from support_desk.step_view.page import view_data
 from workshop import WorkshopError, agent_card, chat_model, connect, hold, load_run, trace
@@ -51,6 +53,11 @@ async def test_a_request_is_what_the_provider_received(course, tmp_path, name):
     assert [m["role"] for m in prompt["messages"]] == ["system", "user", "assistant", "tool"]
     assert prompt["tools"][0]["function"]["description"] == "Multiply two numbers."
     assert calls[0]["reply"]["calls"] == [{"name": "multiply", "args": {"a": 6, "b": 7}}]
+
+
+@pytest.mark.parametrize("file", ["/home/ada/m.gguf", r"C:\Users\ada\m.gguf"])
+def test_a_local_models_folder_is_not_kept(file):
+    assert reply_of(AIMessage("", response_metadata={"model_name": file}))["model"] == "m"
 
 
 def test_a_call_that_failed_keeps_its_request(course, tmp_path):

@@ -366,6 +366,8 @@ function stepView(table) {
   addEventListener("keydown", (event) => {
     if (event.target.matches("textarea, select") || event.altKey || event.ctrlKey || event.metaKey) return;
     const targets = { ArrowLeft: position - 1, ArrowRight: position + 1, Home: 0, End: Infinity };
+    // A presenter's clicker sends these two.
+    if (parent !== window) Object.assign(targets, { PageUp: position - 1, PageDown: position + 1 });
     if (event.key in targets) move(targets[event.key]);
     else if (event.key === " " && !event.target.matches("button, summary")) setPlaying(!timer);
     else return parent !== window && parent.postMessage({ stepViewKey: event.key }, "*"); // for a slide

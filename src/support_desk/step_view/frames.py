@@ -36,17 +36,29 @@ def frames_of(root: Step) -> list[Frame]:
     if root.output:
         title, shown = "it failed" if root.failed else "the answer", {"text": root.output}
         frames.append(Frame(root, "text", title, root.process, failed=root.failed, shown=shown))
-    # A client knows a server by a name of its own. Where the server was traced, use the process's.
-    names = {
-        (call.process, entry["peer"]): server.process
-        for call in root.walk()
-        for server in call.children
-        if call.kind == "call" and server.kind == "server"
-        for entry in call.details.get("wire", [])
-    }
+    places, names = _places(root)
     for frame in frames:
-        frame.other = names.get((frame.owner, frame.other), frame.other)
+        if frame.step.kind == "server" and frame.kind == "tool":
+            frame.owner = places.get(frame.step.parent or "", frame.owner)
+            frame.other = places[frame.step.id]
+        else:
+            frame.owner = places[frame.step.id]
+            frame.other = names.get((frame.owner, frame.other), frame.other)
     return frames
+
+
+def _places(root: Step) -> tuple[dict[str, str], dict[tuple[str, str], str]]:
+    """The box of the diagram for each step's id, and for each client's name for a server."""
+    places, names = {root.id: root.process}, {}
+    for step in root.walk():
+        peer = next((entry["peer"] for entry in step.details.get("wire", [])), "")
+        for child in step.children:
+            places[child.id] = places[step.id] if child.process == step.process else child.process
+            if peer and (step.kind, child.kind) == ("call", "server"):
+                if child.process == step.process:  # a server in a thread still gets its own box
+                    places[child.id] = peer
+                names[places[step.id], peer] = places[child.id]
+    return places, names
 
 
 def _frames(step: Step, caller: str) -> Iterator[Frame]:

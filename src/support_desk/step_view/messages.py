@@ -1,6 +1,7 @@
 """A model call's prompt and reply, in one form for every provider."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PureWindowsPath
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
@@ -30,8 +31,10 @@ def _tools(tools: Sequence[Any]) -> Iterator[dict[str, Any]]:
 
 def reply_of(reply: AIMessage) -> dict[str, Any]:
     calls: list[Any] = [*reply.tool_calls, *reply.invalid_tool_calls]
+    name = reply.response_metadata.get("model_name") or ""
     return {
-        "model": reply.response_metadata.get("model_name", ""),
+        # llama.cpp gives the file's whole path, which may have the user's name in it.
+        "model": PureWindowsPath(name).stem if name.endswith(".gguf") else name,
         "text": str(reply.text),
         "calls": [{"name": call["name"], "args": call["args"]} for call in calls],
     }

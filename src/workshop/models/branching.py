@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any, cast
+from uuid import uuid4
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import ToolCall, ToolMessage, convert_to_messages
@@ -96,6 +97,8 @@ class _Branch:
         # A branch of a branch has steps from several traces and files, whose ids may clash.
         for number, step in enumerate(self.root.walk()):
             step.id = str(number)
+            for child in step.children:
+                child.parent = step.id
         self.copies = dict(zip(map(id, original.walk()), self.root.walk(), strict=True))
         self.parents = {child.id: step for step in self.root.walk() for child in step.children}
         self.ends = {step.id: step.end or float("inf") for step in self.root.walk()}
@@ -213,6 +216,9 @@ class _Branch:
             shift = last + 1e-3 - new.start
             here = new.process if new.kind != "server" else None
             for step in new.walk():
+                step.id = uuid4().hex  # a call may be replayed twice
+                for child in step.children:
+                    child.parent = step.id
                 step.start, step.end = step.start + shift, step.end and step.end + shift
                 step.process = process if step.process == here else step.process
                 if not step.details.get("replayed"):  # the run has shown its connections already

@@ -28,14 +28,11 @@ class Inspection:
     ) -> None:
         self.span, self.messages, self.options, self.is_local = span, messages, options, is_local
         self.request: dict[str, Any] | None = None
+        wants_odds = is_local and "logprobs" not in options
+        self.extra_options = {"logprobs": True, "top_logprobs": ALTERNATIVES} if wants_odds else {}
+        """For a reply that comes in one piece. llama.cpp cannot stream these beside tools."""
         patches.watch_http_requests(_offer)
         _awaited.set(self)
-
-    @property
-    def extra_options(self) -> dict[str, Any]:
-        """For a reply that comes in one piece. llama.cpp cannot stream these beside tools."""
-        wanted = self.is_local and "logprobs" not in self.options
-        return {"logprobs": True, "top_logprobs": ALTERNATIVES} if wanted else {}
 
     def take_request(self, body: dict[str, Any], is_chat_completion: bool) -> None:
         self.request = body

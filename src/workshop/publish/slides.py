@@ -91,9 +91,15 @@ def deck(lesson: Path) -> list[Slide]:
     return slides
 
 
+def _without_links(block: str) -> str:
+    if block.startswith("<div"):  # a cell's output, which may hold a script
+        return block
+    text = re.sub(r"(?<!!)\[([^\]]+)\]\([\w./:]+\)", r"\1", block)
+    return text.replace("](../", "](../lessons/")
+
+
 def _html(blocks: list[str]) -> str:
-    text = re.sub(r"(?<!!)\[([^\]]+)\]\([\w./:]+\)", r"\1", "\n\n".join(blocks))
-    html = _markdown.render(text.replace("](../", "](../lessons/"))
+    html = _markdown.render("\n\n".join(map(_without_links, blocks)))
     mermaid = r'<pre><code class="language-mermaid">(.*?)</code></pre>'
     return re.sub(mermaid, r'<div class="mermaid">\1</div>', html, flags=re.S)
 
