@@ -10,6 +10,7 @@ from knowledge_assistant.agent.context import context
 from knowledge_assistant.agent.conversation import Conversation
 from knowledge_assistant.agent.graph import DONT_KNOW, REJECTED
 from knowledge_assistant.agent.memory import open_memory
+from knowledge_assistant.agent.stand_in import CANNOT_FOLLOW, refers_back
 from knowledge_assistant.agent.tools import NOTHING_FOUND, tool_schemas
 from knowledge_assistant.cli import _report
 from knowledge_assistant.passages import Passage
@@ -60,9 +61,30 @@ def test_a_mention_of_a_source_does_not_skip_the_documents():
     assert "search_documents" in Conversation("t").ask("Is the web shop on Slack?").steps[0]
 
 
-def test_a_new_name_in_a_follow_up_replaces_the_old_one():
-    Conversation("t").ask("How much does the Heron cost?")
-    assert "Wren" in Conversation("t").ask("What about the Wren?").answer
+@pytest.mark.parametrize(
+    "question",
+    ["Is that paid?", "Can I split it?", "What about the Wren?", "Are they paid for new staff?"],
+)
+def test_with_no_model_a_reference_is_not_guessed_at(question):
+    Conversation("t").ask("Can I take a sabbatical?")
+    turn = Conversation("t").ask(question)
+    assert (turn.answer, turn.sources, turn.steps) == (CANNOT_FOLLOW, {}, [])
+
+
+def test_a_question_that_stands_alone_is_no_reference():
+    alone = [
+        "Is IT open?",
+        "When is the party this year?",
+        "How long does it take to get a refund?",
+    ]
+    assert not any(map(refers_back, alone))
+
+
+def test_a_draft_in_the_outbox_is_not_called_sent():
+    chat = Conversation("t")
+    chat.ask("Post to #general: Lunch is late.")
+    [delivery] = chat.decide(chat.pending(), chat.pending().draft).deliveries
+    assert "did not leave this machine" in delivery.record and "sent" not in delivery.record
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def test_index_ask_and_forget(cli, tmp_path):
 
 def test_a_thread_and_its_draft_outlive_the_process(cli, outbox):
     cli("ask", "Tell me about the Wren", "--thread", "t")
-    assert "16 kg" in cli("ask", "What does it weigh?", "--thread", "t").stdout
+    assert "an earlier question" in cli("ask", "What does it weigh?", "--thread", "t").stdout
     report = one_json_line(cli("ask", "Post to #shop: Hi", "--thread", "t", "--json"))
     assert report["draft"]["text"] == "Hi" and outbox() == []
     assert cli("decide", "t", "--approve", "--text", "Hello").returncode == 0

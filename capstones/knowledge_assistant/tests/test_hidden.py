@@ -16,9 +16,18 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject
 
+from knowledge_assistant import library
 from knowledge_assistant.reading.documents import read_document
-from knowledge_assistant.visible import visible_copy
+from knowledge_assistant.search.indexing import update
+from knowledge_assistant.web.turn_view import download
 from workshop import WorkshopError
+
+pytestmark = pytest.mark.usefixtures("keywords_only")
+
+
+def downloaded(path):
+    update(library.own_index(), path)
+    return download(path.resolve())
 
 
 def unpacked(raw):
@@ -29,11 +38,11 @@ def unpacked(raw):
 
 
 def visible_texts(path):
-    """Also checks that the word Secret is in the file, and nowhere in its copy."""
+    """Also checks that the word Secret is in the file, and nowhere in its download."""
     original = path.read_bytes()
-    assert b"Secret" in unpacked(original) and b"Secret" not in unpacked(visible_copy(path))
+    assert b"Secret" in unpacked(original) and b"Secret" not in unpacked(downloaded(path))
     assert path.read_bytes() == original
-    return [passage.text for passage in read_document(path)]
+    return [passage.text for passage in read_document(path) if passage.text]
 
 
 def test_a_workbook(tmp_path):
@@ -56,10 +65,8 @@ def test_a_workbook(tmp_path):
         for name, hide in [("Secret one", "hide"), ("Secret two", "very_hidden")]:
             book.add_worksheet(name).write(0, 0, "Secret")
             getattr(book.get_worksheet_by_name(name), hide)()
-    assert visible_texts(path) == ["Item: Rose; Rate: 0.0425", "Item: Lily; Rate: 18; Note: =1+1"]
-    assert b"17.85" not in unpacked(visible_copy(path))
-    [copied] = openpyxl.load_workbook(io.BytesIO(visible_copy(path)))
-    assert (copied["B2"].number_format, copied["C3"].data_type) == ("0.00%", "s")
+    assert visible_texts(path) == ["Item: Rose; Rate: 4.25%", "Item: Lily; Rate: 18; Note: =1+1"]
+    assert b"17.85" not in unpacked(downloaded(path))
 
 
 def test_a_merged_cell_that_starts_in_a_hidden_column_is_still_shown(tmp_path):
@@ -88,7 +95,6 @@ def test_slides(tmp_path):
         shape.element.xpath(".//p:cNvPr")[0].set("hidden", "1")
     deck.save(path := tmp_path / "a.pptx")
     assert visible_texts(path) == ["Pool"]
-    assert len(pptx.Presentation(io.BytesIO(visible_copy(path))).slides) == 1
 
 
 def test_a_hidden_sheet_behind_a_visible_chart(tmp_path):
@@ -102,9 +108,7 @@ def test_a_hidden_sheet_behind_a_visible_chart(tmp_path):
     book.save(saved := io.BytesIO())
     chart.part.chart_workbook.update_from_xlsx_blob(saved.getvalue())
     deck.save(path := tmp_path / "a.pptx")
-    visible_texts(path)
-    [shape] = pptx.Presentation(io.BytesIO(visible_copy(path))).slides[0].shapes
-    assert shape.chart.series[0].values == (158,)
+    assert "Crawl | 158" in visible_texts(path)[0]
 
 
 def test_word(tmp_path):
@@ -123,8 +127,7 @@ def test_word(tmp_path):
     deleted = f"<w:del {nsdecls('w')}><w:r><w:delText>Secret</w:delText></w:r></w:del>"
     paragraph._p.append(parse_xml(deleted))
     document.save(path := tmp_path / "a.docx")
-    assert visible_texts(path) == ["One bell.\nTwo lamps."]
-    assert docx.Document(io.BytesIO(visible_copy(path))).paragraphs[0].text == "One bell."
+    assert visible_texts(path) == ["One bell.\n\nTwo lamps."]
 
 
 def test_html(tmp_path):
@@ -152,9 +155,11 @@ def test_a_pdf_with_a_hidden_layer_is_refused(tmp_path):
 
 
 def test_a_file_that_hides_nothing_is_handed_out_as_it_is(tmp_path):
-    docx.Document().save(tmp_path / "a.docx")
-    pptx.Presentation().save(tmp_path / "a.pptx")
-    openpyxl.Workbook().save(tmp_path / "a.xlsx")
+    document, deck, book = docx.Document(), pptx.Presentation(), openpyxl.Workbook()
+    document.add_paragraph("Bell")
+    deck.slides.add_slide(deck.slide_layouts[5]).shapes.title.text = book.active["A1"] = "Bell"
+    for made, suffix in [(document, "docx"), (deck, "pptx"), (book, "xlsx")]:
+        made.save(tmp_path / f"a.{suffix}")
     (tmp_path / "a.html").write_text("<p>One<br>bell")
     for path in tmp_path.glob("a.*"):
-        assert visible_copy(path) == path.read_bytes(), path.name
+        assert downloaded(path) == path.read_bytes(), path.name

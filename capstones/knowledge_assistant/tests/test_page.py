@@ -12,9 +12,10 @@ import pytest
 import yaml
 from support.browser import offline_page
 from support.processes import eventually, free_port, is_up, one_json_line, running
-from support.provider import provider
+from support.provider import provider, saying
 
 from knowledge_assistant.agent.conversation import Conversation
+from workshop.models import Reply
 from workshop.paths import CAPSTONES, COURSE_VARIABLE
 
 pytestmark = pytest.mark.usefixtures("keywords_only")
@@ -61,7 +62,16 @@ def test_a_visit(command, outbox):
         with started([*command, "--port", port], port):
             page.goto(address)
             page.get_by_text("four months").first.wait_for()
+            page.wait_for_function("() => !!document.oninput")
             page.get_by_label("Text", exact=True).fill("Lunch is on.")
+
+            def in_a_new_session():  # the edit is saved when the typing pauses
+                with page.context.browser.new_page() as other:
+                    other.goto(address)
+                    return other.get_by_label("Text", exact=True).input_value(timeout=120_000)
+
+            assert eventually(lambda: in_a_new_session() == "Lunch is on.", 120)
+            page.reload()
             assert outbox() == []
             click(page, "Approve and send")
             page.get_by_text("Saved to the local outbox").first.wait_for()
@@ -109,7 +119,7 @@ def test_the_password_and_a_document_full_of_markup(command, cli, tmp_path, monk
         ask(page, "Is the bell brass?")
         click(page, "Read")
         with page.expect_download() as download:
-            click(page, "Open the file")
+            click(page, "Open its text")
         copy = Path(download.value.path()).read_text("utf-8")
         assert "The bell is brass." in copy and "Secret" not in copy
         page.keyboard.press("Escape")
@@ -186,6 +196,24 @@ def test_a_double_click_a_reload_and_a_second_question_during_a_slow_send(comman
             page.get_by_text("stopped before it finished “When is the summer party?”").wait_for()
             assert posts[2:] == ["Tea is on."]
             assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+@pytest.mark.browser
+def test_a_models_markdown_is_formatted_but_loads_nothing(command, monkeypatch):
+    planted = (
+        "![a](http://img.invalid/a.png) <img src=http://img.invalid/b.png> [c](http://c.invalid)"
+    )
+    port = free_port()
+    with provider(saying(Reply(f"It is **four months** [1].\n\n- {planted}"))) as server:
+        monkeypatch.setenv("WORKSHOP_MODEL", "openai:m")
+        monkeypatch.setenv("WORKSHOP_BASE_URL", server.url)
+        monkeypatch.setenv("WORKSHOP_API_KEY", "made-up")
+        with started([*command, "--port", port], port) as url, offline_page() as page:
+            page.goto(url)
+            ask(page, "How long is probation?")
+            page.locator("strong", has_text="four months").wait_for()
+            assert page.locator("li", has_text="img.invalid").inner_text() == planted
+            assert page.outside == [] and not page.locator("a[href*=invalid]").count()
 
 
 @pytest.mark.downloads

@@ -20,7 +20,7 @@ TEXT = "# Café\n\nIt costs 3 € – “cheap”.\n\n## Hours\n\n```\n# no head
 
 
 def read(path):
-    return [(passage.title, passage.text) for passage in reader_for(path)(path)]
+    return [(passage.title, passage.text) for passage in reader_for(path)(path) if passage.text]
 
 
 def write_pdf(path, pages, password=None):
@@ -121,7 +121,7 @@ def test_words_tracked_changes_and_content_controls(tmp_path):
     for xml in (f"<w:sdt {w}>{control}</w:sdt>", f"<w:p {w}>{changed}</w:p>"):
         document.element.body.insert(0, parse_xml(xml))
     document.save(tmp_path / "a.docx")
-    assert read(tmp_path / "a.docx") == [("a", "85\nZX-4471")]
+    assert read(tmp_path / "a.docx") == [("a", "85\n\nZX-4471")]
 
 
 def test_pdf_pages_and_passwords(tmp_path):

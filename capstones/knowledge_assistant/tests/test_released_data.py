@@ -9,7 +9,7 @@ from knowledge_assistant import library
 from knowledge_assistant.agent.conversation import Conversation
 from knowledge_assistant.agent.migration import BACKUP, WITHHELD
 from knowledge_assistant.paths import data_folder
-from knowledge_assistant.search.indexing import read_unchecked
+from knowledge_assistant.search.indexing import read_outdated
 from knowledge_assistant.web.jobs import queue
 
 SECRETS = ["swordfish", "Zorbex", "4471", "91234"]
@@ -32,15 +32,24 @@ def test_an_index_loses_what_is_hidden_or_private_and_nothing_else(release):
     assert [text for secret in SECRETS for text in found(secret)] == []
     assert all(map(found, ["tortoise", "picnic", "ferry", "canteen", "boiler"]))
     if release == "f664141":  # the first that read workbooks
-        assert found("Wilma") == ["Gardener: Wilma; Site: Orchard; Shift: Early"]
+        assert found("Wilma") == ["Gardener | Site | Shift\nWilma | Orchard | Early"]
 
 
 def test_a_file_that_is_away_is_not_quoted_until_it_can_be_checked():
     away = Path("documents/notice.html").rename("away")
     assert found("canteen Zorbex") == [] and "documents/notice.html" in library.own_index().files()
     away.rename("documents/notice.html")
-    read_unchecked(library.own_index())
+    read_outdated(library.own_index())
     assert found("canteen Zorbex") == ["The canteen opens at noon."]
+
+
+def test_an_index_is_read_again_by_itself_and_keeps_a_text_whose_file_is_gone():
+    gone = [path for path in Path("documents").iterdir() if path.suffix in (".md", ".txt")]
+    for path in gone:
+        path.unlink()
+    digests = {Path(path): digest for path, (digest, _) in library.own_index().files().items()}
+    assert gone and {path for path in digests if len(digests[path]) != 64} == set(gone)
+    assert all(map(found, ["tortoise", "picnic", "ferry", "canteen", "boiler"]))
 
 
 def test_a_thread_opens_with_its_answers_and_its_waiting_draft(outbox):

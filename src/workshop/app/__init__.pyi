@@ -24,6 +24,8 @@ from .serving import serve_app as serve_app
 from .serving import serve_http as serve_http
 from .serving import serve_in_thread as serve_in_thread
 from .spreadsheet import as_csv as as_csv
+from .spreadsheet import find_separator as find_separator
+from .spreadsheet import split_rows as split_rows
 from .sqlite import open_database as open_database
 from .web_app import WebApp as WebApp
 from .web_app import serve_page as serve_page

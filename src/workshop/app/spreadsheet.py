@@ -1,9 +1,36 @@
-"""CSV that is safe to open in a spreadsheet."""
+"""CSV as spreadsheets save it, and CSV that is safe to open in one."""
 
 import csv
 import io
+import re
 from collections.abc import Sequence
+from itertools import islice
+from statistics import multimode
 from typing import Any
+
+FIRST_ROWS = 60
+
+
+def split_rows(text: str, separator: str, strict: bool = False) -> Any:
+    lines = io.StringIO(text, newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def find_separator(start: str) -> str:
+    """The separator that cuts most rows to one width. A comma loses ties: it may be a decimal."""
+    if declared := re.match(r'"?sep=([^\r\n])', start):
+        return declared[1]
+
+    def regularity(separator: str) -> int:
+        widths = [len(row) for row in islice(split_rows(start, separator), FIRST_ROWS) if any(row)]
+        usual = max(multimode(widths), default=0)
+        return widths.count(usual) if usual > 1 else 0
+
+    heading, *below = start.splitlines()[:FIRST_ROWS] or [""]
+    if "," not in heading and all(re.fullmatch(r"\s*-?[\d.]*(,\d+)?\s*", line) for line in below):
+        return ";" if "," in "".join(below) else max(",;\t", key=heading.count)  # one column
+    best = max("\t;|,", key=regularity)
+    return best if regularity(best) else ","
 
 
 def as_csv(rows: list[dict[str, Any]], columns: Sequence[str] = ("name",)) -> bytes:

@@ -62,6 +62,8 @@ def index(folder: Path, as_json: JsonOption = False) -> None:
     report = update(library.own_index(), folder, lambda files: progress(files, "Files"))
     for path, reason in report.skipped.items():
         say(f"Skipped {path}: {reason}", as_json)
+    for path, parts in report.partly_read.items():
+        say(f"Not read in {path}: {', '.join(parts)}", as_json)
     if report.private:
         say(
             f"Left out {len(report.private)} Slack conversation(s) that are not public channels.",

@@ -8,7 +8,7 @@ from knowledge_assistant.passages import Kind, Passage, chunked
 from knowledge_assistant.paths import SAMPLE, data_folder
 from knowledge_assistant.search.embeddings import Embed, embedder
 from knowledge_assistant.search.index import Index
-from knowledge_assistant.search.indexing import forget, read_unchecked, update
+from knowledge_assistant.search.indexing import forget, read_outdated, update
 from knowledge_assistant.search.retrieval import has_most_keywords, hybrid, relevant
 from knowledge_assistant.services.github import GitHub
 from knowledge_assistant.services.slack import Slack
@@ -28,7 +28,7 @@ def own_index() -> Index:
 
 @cache
 def _check_once(folder: Path) -> None:
-    read_unchecked(Index(folder, embedder()))
+    read_outdated(Index(folder, embedder()))
 
 
 def sample_index() -> Index:

@@ -19,7 +19,7 @@ from knowledge_assistant.paths import SAMPLE
 from knowledge_assistant.reading.documents import read_document
 from knowledge_assistant.reading.slack_export import is_private_conversation, public_titles
 from knowledge_assistant.search.words import keywords
-from knowledge_assistant.visible import can_hide, visible_copy
+from knowledge_assistant.visible import can_hide, hides_something
 from workshop.notices import notice
 
 BACKUP = "conversations-format-1.db"
@@ -122,7 +122,7 @@ def _visibility_check() -> Callable[[Passage], bool]:
     @cache
     def read(path: Path) -> tuple[str, bool]:
         text = " ".join(section.searchable for section in read_document(path))
-        return " ".join(text.split()), visible_copy(path) == path.read_bytes()
+        return " ".join(text.split()), not hides_something(path)
 
     def is_visible(passage: Passage) -> bool:
         path = Path(passage.path)
@@ -138,8 +138,10 @@ def _visibility_check() -> Callable[[Passage], bool]:
             text, hides_nothing = read(path)
         except Exception:  # a file that is gone or damaged cannot show that its text was visible
             return False
-        # The first release laid tables out differently, so their words count in any order.
-        same_words = hides_nothing and _words(passage.text) <= _words(text)
+        # Earlier releases laid tables out and wrote numbers differently, so only the words count.
+        same_words = hides_nothing and set(filter(str.isalpha, _words(passage.text))) <= _words(
+            text
+        )
         return same_words or " ".join(passage.text.split()) in text
 
     return is_visible

@@ -9,7 +9,7 @@ import re
 from langchain_core.language_models import BaseChatModel
 
 from knowledge_assistant.agent.tools import DRAFTS, SEARCHES
-from knowledge_assistant.search.words import stems
+from knowledge_assistant.search.words import keywords, stems
 from workshop import call, chat_model
 from workshop.models import (
     Call,
@@ -18,7 +18,6 @@ from workshop.models import (
     Result,
     content_of,
     in_process_model,
-    texts_from,
     tool_results,
 )
 from workshop.settings import PRACTICE, read_settings
@@ -34,7 +33,14 @@ _POST = (
 _OPEN = (
     r"(open|create|file|draft|raise) an? (new )?(github )?issue[\s:,]*(about |that )?(?P<text>.*)"
 )
-_REFERS_BACK = r"^(and|what about|how about)\b|\b(it|its|they|them|that one)\b"
+_PRONOUN = (
+    r"\b(it(?!.* to )|its|they|them|their|he|she|(that|this|these|those)(?! (year|month|week)))\b"
+)
+# One question and no statement, because the graph replaces a statement that has no passage.
+CANNOT_FOLLOW = (
+    "With no language model I cannot follow a reference to an earlier question, so could you ask "
+    "again, and name the subject?"
+)
 
 
 def uses_stand_in() -> bool:
@@ -49,22 +55,29 @@ def _respond(request: Json) -> tuple[str, Reply]:
     messages = request["messages"]
     asked = max(n for n, message in enumerate(messages) if message["role"] == "user")
     question, results = content_of(messages[asked]), tool_results(messages[asked:])
-    if not results:
-        previous = " ".join(texts_from(messages[:asked], "user")[-1:])
-        return "stand-in", Reply(calls=tuple(_calls_for(question, previous)))
-    return "stand-in", Reply(_quoted(results))
+    if results:
+        return "stand-in", Reply(_quoted(results))
+    calls = _calls_for(question)
+    # A draft, or a search by command, is one call. A first question has only the rules before it.
+    if len(calls) > 1 and asked > 1 and refers_back(question):
+        return "stand-in", Reply(CANNOT_FOLLOW)
+    return "stand-in", Reply(calls=tuple(calls))
 
 
-def _calls_for(question: str, previous: str) -> list[Call]:
+def refers_back(question: str) -> bool:
+    """Whether it goes on from the last question, or has a pronoun that nothing in it explains."""
+    before, *rest = re.split(_PRONOUN, question[0].lower() + question[1:], maxsplit=1)
+    unexplained = bool(rest) and (not keywords(before) or len(stems(question)) <= 2)
+    return unexplained or bool(re.match(r"(?i)(and|what about|how about)\b", question))
+
+
+def _calls_for(question: str) -> list[Call]:
     request = re.sub(r"(?i)^((please|can you|could you),? )+", "", question)
     if post := re.match(_POST, request, re.I | re.S):
         return [call("draft_slack_message", channel=post["channel"], text=post["text"])]
     if issue := re.match(_OPEN, request, re.I | re.S):
         title = re.split(r"\. |\n", issue["text"])[0][:80]
         return [call("draft_issue", title=title, text=issue["text"])]
-    if previous and re.search(_REFERS_BACK, question, re.I) and len(stems(question)) <= 2:
-        name = r"(?<=\s)[A-Z]\w+"  # in "What about the Wren?", a new name replaces the old one
-        question += f" {re.sub(name, '', previous) if re.search(name, question) else previous}"
     for tool, source in _SOURCES.items():
         # Only a command chooses a source. "Is Slack allowed?" is a question for the documents too.
         if command := re.match(

@@ -1,29 +1,35 @@
 """Documents, slides and spreadsheets as sections, each titled by the headings above it."""
 
-import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
-import mammoth  # type: ignore[import-untyped]
-import pptx
+import anydoc
 import pypdf
 from bs4 import BeautifulSoup, UnicodeDammit
 from markdown_it import MarkdownIt
-from python_calamine import CalamineWorkbook
 
 from knowledge_assistant.passages import Passage
-from knowledge_assistant.reading.tables import html_rows, labelled_rows
-from knowledge_assistant.visible import visible_copy
+from knowledge_assistant.reading.conversion import (
+    ROW,
+    TEXT,
+    UNREAD,
+    Block,
+    converted,
+    converted_html,
+)
+from knowledge_assistant.reading.office import prepared
+from knowledge_assistant.reading.tables import Cell, table_texts
+from knowledge_assistant.visible.html import remove_hidden
+from knowledge_assistant.visible.office import SUFFIXES
+from knowledge_assistant.visible.pdf import hidden_fields, open_pdf
 from workshop import WorkshopError
+from workshop.app import find_separator, split_rows
 
-Block = tuple[int, str]
-"""A heading's level and its words, or 0 and ordinary text, or ROW and a row of a table."""
-ROW = -1
-
-_HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
-_BREAKS = "p div li tr br pre blockquote section article dt dd table".split()  # noqa: SIM905
+_MARKDOWN = MarkdownIt().disable("lheading").enable("table")
+_ATTRIBUTES = ("colspan", "rowspan", "alt", "start", "type", "checked")
+_TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th")
 
 
 def _decode(raw: bytes) -> str:
@@ -34,97 +40,78 @@ def _decode(raw: bytes) -> str:
 
 
 def _plain(raw: bytes) -> Iterator[Block]:
-    yield 0, _decode(raw)
+    yield TEXT, _decode(raw)
 
 
 def _markdown(raw: bytes) -> Iterator[Block]:
     text = _decode(raw)
     lines, read_to = text.split("\n"), 0
     # A parser, because a line that starts with # may be a comment in a code block.
-    parser = MarkdownIt().disable("lheading").enable("table")
-    tokens = parser.parse(text)
+    tokens = _MARKDOWN.parse(text)
     for token, words in zip(tokens, tokens[1:], strict=False):
         if token.type == "heading_open" and token.map:
-            yield 0, "\n".join(lines[read_to : token.map[0]])
+            yield TEXT, "\n".join(lines[read_to : token.map[0]])
             yield int(token.tag[1]), words.content
             read_to = token.map[1]
         elif token.type == "table_open" and token.map:
-            yield 0, "\n".join(lines[read_to : token.map[0]])
+            yield TEXT, "\n".join(lines[read_to : token.map[0]])
             read_to = token.map[1]
-            yield from _html(parser.render("\n".join(map(str.strip, lines[slice(*token.map)]))))
-    yield 0, "\n".join(lines[read_to:])
+            table = "\n".join(map(str.strip, lines[slice(*token.map)]))
+            yield from _html(_MARKDOWN.render(table))
+    yield TEXT, "\n".join(lines[read_to:])
 
 
 def _html(raw: bytes | str) -> Iterator[Block]:
-    page = BeautifulSoup(raw, "html.parser")
-    for unseen in page(["script", "style", "nav", "title", "noscript"]):
+    page = BeautifulSoup(raw, "lxml")
+    remove_hidden(page)
+    for unseen in page(["head", "style", "nav", "noscript"]):
         unseen.extract()
-    # Two markers survive get_text: \x01 ends a line, and \x00 encloses a heading or a table's row.
-    for table in page("table"):
-        if not table.find(["table", *_HEADINGS]):  # otherwise it only lays out the page
-            table.replace_with("".join(f"\0r{row}\0" for row in labelled_rows(html_rows(table))))
-    for tag in page(_BREAKS):
-        tag.insert_before("\x01")
-        tag.insert_after("\x01")
-    for cell in page(["td", "th"]):
-        cell.append(" | ")
-    for heading in page(_HEADINGS):
-        heading.replace_with(f"\0{heading.name[1]}{heading.get_text()}\0")
-    for position, part in enumerate(page.get_text().split("\0")):
-        if position % 2 and part[0] == "r":
-            yield ROW, part[1:]
-            continue
-        level, text = (int(part[0]), part[1:]) if position % 2 else (0, part)
-        lines = (" ".join(line.split()).removesuffix(" |") for line in text.split("\x01"))
-        yield level, "\n".join(filter(None, lines))
+    for table in page.select("table:has(table, h1, h2, h3, h4)"):  # it only lays out the page
+        for part in [table, *table.select(":scope > *, :scope > * > *, :scope > * > tr > *")]:
+            part.name = "div" if part.name in _TABLE_PARTS else part.name
+    for block in page.select("div, dt, dd, summary, section, article, header, footer, aside"):
+        block.insert_before(page.new_tag("p"))  # or the converter would run their words together
+        block.insert_after(page.new_tag("p"))
+    for cell in page("th"):
+        cell.wrap(page.new_tag("td")).attrs = cell.attrs
+        cell.name = "b"
+    for power in page("sup"):
+        power.insert(0, "^")
+    for tag in page(True):  # the converter wants XML, in which odd names are errors
+        tag.name = tag.name if tag.name.isalnum() else "span"
+        tag.attrs = {name: tag[name] for name in _ATTRIBUTES if tag.has_attr(name)}
+    return converted_html(str(page))
 
 
 def _pdf(raw: bytes) -> Iterator[Block]:
-    for number, page in enumerate(pypdf.PdfReader(io.BytesIO(raw)).pages, 1):
-        yield 2, f"page {number}"
-        yield 0, " ".join(page.extract_text().split())
+    """One page at a time, so that a source names its page, and a scan costs only that page."""
+    reader = open_pdf(raw)
+    for field in hidden_fields(reader):
+        field.get("/Parent", field).get_object().pop("/V", None)
+    for number, page in enumerate(reader.pages):
+        yield 2, f"page {number + 1}"
+        (alone := pypdf.PdfWriter()).append(reader, pages=[number], import_outline=False)
+        alone.write(saved := io.BytesIO())
+        try:
+            markdown = anydoc.to_markdown_bytes(saved.getvalue())
+            yield from ((min(kind, TEXT), text) for kind, text in _html(_MARKDOWN.render(markdown)))
+        except anydoc.NeedsOcrError:  # also raised for an empty page, and a scan that has had OCR
+            yield TEXT, (text := " ".join(page.extract_text().split()))
+            if not text and page.images:
+                yield UNREAD, f"page {number + 1} (a scan needs OCR first)"
 
 
-def _word(raw: bytes) -> Iterator[Block]:
-    styles = "p[style-name='Title'] => h1:fresh"
-    yield from _html(
-        mammoth.convert_to_html(io.BytesIO(raw), style_map=styles, convert_image=lambda _: []).value
-    )
-
-
-def _slides(raw: bytes) -> Iterator[Block]:
-    for number, slide in enumerate(pptx.Presentation(io.BytesIO(raw)).slides, 1):
-        title = slide.shapes.title
-        yield 2, " ".join(f"slide {number}: {title.text}".split()) if title else f"slide {number}"
-        yield from _shapes(slide.shapes)
-        if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame):
-            yield 0, notes.text
-
-
-def _shapes(shapes: Any) -> Iterator[Block]:
-    for shape in shapes:
-        if shape.has_text_frame:
-            yield 0, shape.text.replace("\v", "\n")
-        elif getattr(shape, "has_table", False):
-            yield from _table([cell.text for cell in row.cells] for row in shape.table.rows)
-        yield from _shapes(getattr(shape, "shapes", []))  # a group
-
-
-def _workbook(raw: bytes) -> Iterator[Block]:
-    with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as book:
-        for name in book.sheet_names:
-            yield 2, name
-            yield from _table(book.get_sheet_by_name(name).to_python())
+def _office(raw: bytes) -> Iterator[Block]:
+    visible, unread = prepared(raw)
+    yield from converted(visible)
+    yield from ((UNREAD, what) for what in unread)
 
 
 def _csv(raw: bytes) -> Iterator[Block]:
     text = _decode(raw)
-    separator = max(",;\t", key=text.partition("\n")[0].count)
-    yield from _table(csv.reader(io.StringIO(text), delimiter=separator, strict=True))
-
-
-def _table(rows: Iterable[Iterable[object]]) -> Iterator[Block]:
-    return ((ROW, row) for row in labelled_rows(rows))
+    rows = split_rows(text, find_separator(text[:100_000]), strict=True)
+    grid = [[Cell(" ".join(cell.split())) for cell in row] for row in rows]
+    return ((ROW, row) for row in table_texts(grid))
 
 
 FORMATS: dict[str, Callable[[bytes], Iterable[Block]]] = {
@@ -134,30 +121,33 @@ FORMATS: dict[str, Callable[[bytes], Iterable[Block]]] = {
     ".html": _html,
     ".htm": _html,
     ".pdf": _pdf,
-    ".docx": _word,
-    ".pptx": _slides,
-    ".xlsx": _workbook,
+    **dict.fromkeys(SUFFIXES, _office),
     ".csv": _csv,
     ".tsv": _csv,
 }
 
 
 def read_document(path: Path) -> list[Passage]:
-    """One passage for each section, titled like `Leave › Sickness`."""
+    """One passage for each section, titled like `Leave › Sickness`.
+
+    A passage with no text names, in its title, a part of the file that could not be read.
+    """
     headings = {1: path.stem.replace("_", " ")}
     sections: list[tuple[str, list[str]]] = [(headings[1], [])]
-    for level, text in FORMATS[path.suffix.lower()](visible_copy(path)):
-        if not text.strip():
+    unread = []
+    for kind, text in FORMATS[path.suffix.lower()](path.read_bytes()):
+        if not (text := text.strip()):
             continue
-        if level == ROW:  # a passage of its own, so that a search finds the one row
+        if kind == UNREAD:
+            unread.append(Passage("document", str(path), text, ""))
+        elif kind == ROW:  # a passage of its own, so that a search finds the one row
             sections += [(sections[-1][0], [text]), (sections[-1][0], [])]
-        elif level:
-            headings = {n: words for n, words in headings.items() if n < level} | {level: text}
-            sections.append((" › ".join(headings.values())[-200:], []))
+        elif kind == TEXT:
+            sections[-1][1].append(text)
         else:
-            sections[-1][1].append(text.strip())
-    return [
-        Passage("document", str(path), title, "\n\n".join(texts))
-        for title, texts in sections
-        if texts
-    ]
+            headings = {n: words for n, words in headings.items() if n < kind} | {kind: text}
+            sections.append((" › ".join(headings.values())[-200:], []))
+            if title := re.fullmatch(r"(?s)slide \d+: (.+)", text):  # often all that a slide says
+                sections[-1][1].append(title[1])
+    found = [Passage("document", str(path), title, "\n\n".join(texts)) for title, texts in sections]
+    return [passage for passage in found if passage.text] + unread

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from knowledge_assistant.passages import Passage
-from knowledge_assistant.visible import require_small_when_unpacked
+from knowledge_assistant.visible.office import require_small_when_unpacked
 from workshop import WorkshopError
 
 DAY_FILE = re.compile(r"\d{4}-\d\d-\d\d\.json")

@@ -9,10 +9,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from knowledge_assistant.passages import Passage, chunked
-from knowledge_assistant.reading.documents import read_document
 from knowledge_assistant.reading.files import Reader, files_under, reader_for
 from knowledge_assistant.search.index import Index
-from knowledge_assistant.search.migration import UNCHECKED
+from knowledge_assistant.search.migration import OUTDATED, UNCHECKED
 from workshop import WorkshopError
 from workshop.errors import describe
 from workshop.notices import notice
@@ -32,6 +31,8 @@ class Report:
     removed: int = 0
     skipped: dict[str, str] = field(default_factory=dict)
     """Each file or folder that could not be read, with the reason."""
+    partly_read: dict[str, list[str]] = field(default_factory=dict)
+    """Each file that was indexed without some of its parts, such as pictures."""
     private: list[str] = field(default_factory=list)
     """The folders of a Slack export that are not public channels, and were left out."""
     other_types: Counter[str] = field(default_factory=Counter)
@@ -49,15 +50,18 @@ def update(index: Index, root: Path, progress: Progress = iter) -> Report:
         raise WorkshopError("Another `index` is running. Wait for it to end.") from None
 
 
-def read_unchecked(index: Index) -> None:
-    """Read again the files that an earlier version may have indexed with their hidden text."""
-    if paths := [Path(path) for path, (digest, _) in index.files().items() if digest == UNCHECKED]:
-        notice(f"Reading {len(paths)} indexed file(s) again, to leave out what is hidden in them.")
+def read_outdated(index: Index) -> None:
+    """Read again the files that an earlier version indexed."""
+    digests = {Path(path): digest for path, (digest, _) in index.files().items()}
+    due = (path for path in digests if digests[path] in (OUTDATED, UNCHECKED))
+    if readers := {path: reader for path in due if (reader := reader_for(path))}:
+        notice(f"Reading {len(readers)} file(s) again, which an earlier version indexed.")
         with FileLock(index.folder / "write.lock"):
-            _read_changed(index, dict.fromkeys(paths, read_document), report := Report())
+            _read_changed(index, readers, report := Report())
             index.tidy()
         for path, reason in report.skipped.items():
-            notice(f"{path} is left out of answers, because {reason}.")
+            fate = "is left out of answers" if digests[Path(path)] == UNCHECKED else "is unchanged"
+            notice(f"{path} {fate}, because {reason}.")
 
 
 def forget(index: Index, unwanted: Callable[[Path], bool]) -> int:
@@ -96,7 +100,7 @@ def _read_changed(
             if known.get(str(path)) in [(digest, True), (digest, index.embed is not None)]:
                 report.unchanged += 1
                 continue
-            passages = _passages(path, readers[path])
+            passages, unread = _passages(path, readers[path])
         except Exception as error:  # each format's parser has errors of its own
             # Its earlier passages stay: the file may only be open in another program.
             explained = isinstance(error, WorkshopError | OSError)
@@ -105,9 +109,9 @@ def _read_changed(
             continue
         if passages:
             report.indexed += 1
+            report.partly_read |= {str(path): unread} if unread else {}
         elif path.suffix != ".json":  # a day on which people only joined a channel is no fault
-            advice = " (a scan needs OCR first)" if path.suffix.lower() == ".pdf" else ""
-            report.skipped[str(path)] = f"it has no text{advice}"
+            report.skipped[str(path)] = "; not read: ".join(["it has no text", *unread[:1]])
         if passages or str(path) in known:
             digests[str(path)] = digest
             waiting += passages
@@ -139,9 +143,10 @@ def _digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def _passages(path: Path, reader: Reader) -> list[Passage]:
+def _passages(path: Path, reader: Reader) -> tuple[list[Passage], list[str]]:
+    """The file's passages, and the names of the parts that could not be read."""
     sections = reader(path)
     # Encoding also finds broken characters, which would otherwise fail a whole commit.
     if sum(len(section.searchable.encode()) for section in sections) > MAX_TEXT_BYTES:
         raise WorkshopError(f"it has over {MAX_TEXT_BYTES // 10**6} MB of text")
-    return chunked(sections)
+    return chunked(sections), [section.title for section in sections if not section.text]

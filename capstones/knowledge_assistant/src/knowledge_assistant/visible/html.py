@@ -13,10 +13,12 @@ _NEVER_SHOWN = "script, template, [hidden], input[type=hidden], dialog:not([open
 _HIDING = {"display": ("none",), "visibility": ("hidden", "collapse")}
 
 
-def visible_html(raw: bytes) -> bytes:
-    page = BeautifulSoup(
-        raw, "lxml"
-    )  # html.parser would put all that follows inside an unclosed <p>
+def hides_something(raw: bytes) -> bool:
+    return remove_hidden(BeautifulSoup(raw, "lxml"))
+
+
+def remove_hidden(page: BeautifulSoup) -> bool:
+    """Says whether there was anything to remove."""
     removed: list[Any] = page.select(_NEVER_SHOWN)
     removed += page.find_all(string=lambda text: isinstance(text, Comment))
     # In CSS the declaration of the highest rank wins, and among equals the last.
@@ -28,7 +30,7 @@ def visible_html(raw: bytes) -> bytes:
             removed += [tag] if said.lower_name == "display" else tag.contents
     for element in removed:
         element.extract()
-    return page.encode("utf-8-sig") if removed else raw
+    return bool(removed)
 
 
 def _declarations(page: BeautifulSoup) -> Iterator[tuple[tuple[int, ...], Tag, Any]]:

@@ -2,7 +2,9 @@
 
 import re
 import time
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 from uuid import uuid4
 
 import streamlit as st
@@ -20,6 +22,13 @@ from workshop.app import Job
 from workshop.settings import read_settings
 
 THREAD = re.compile("[0-9a-f]{32}")
+# A text area reports its text only when it loses the focus, or at Ctrl+Enter.
+SAVE_WHILE_TYPING = """<script>document.oninput = ({target}) => {
+  if (!target.matches(".st-key-draft textarea")) return;
+  clearTimeout(target.saving);
+  const keys = new KeyboardEvent("keydown", {key: "Enter", ctrlKey: true, bubbles: true});
+  target.saving = setTimeout(() => target.dispatchEvent(keys), 300);
+}</script>"""
 
 
 def visitors_conversation() -> Conversation:
@@ -72,15 +81,31 @@ def show_progress(job: Job, queued: list[Job]) -> None:
     st.rerun()
 
 
+@st.cache_resource
+def edits() -> dict[str, str]:
+    """Each field of a draft as last typed. Not in the session, because a reload starts a new one."""
+    return {}
+
+
 def ask_for_approval(conversation: Conversation, pending: Pending) -> None:
     draft = pending.draft
-    with st.form(pending.id, enter_to_submit=False):
+
+    def field(widget: Callable[..., Any], label: str, first: str, **more: object) -> str:
+        key = f"{label} {pending.id}"
+        st.session_state.setdefault(key, edits().get(key, first))
+        return widget(
+            label, key=key, on_change=lambda: edits().update({key: st.session_state[key]}), **more
+        )
+
+    with st.container(border=True, key="draft"):
         st.text(f"Nothing has been sent yet. If you approve, this goes to {destination(draft)}.")
-        heading = st.text_input("Channel" if draft.kind == "slack" else "Title", draft.heading)
-        text = st.text_area("Text", draft.text, height="content")
+        label = "Channel" if draft.kind == "slack" else "Title"
+        heading = field(st.text_input, label, draft.heading, live=True)
+        text = field(st.text_area, "Text", draft.text, height="content")
         with st.container(horizontal=True):
-            approved = st.form_submit_button("Approve and send", type="primary")
-            rejected = st.form_submit_button("Reject")
+            approved = st.button("Approve and send", f"approve {pending.id}", type="primary")
+            rejected = st.button("Reject", f"reject {pending.id}")
+        st.html(SAVE_WHILE_TYPING, unsafe_allow_javascript=True)
     if approved or rejected:
         edited = Draft(draft.kind, heading, text) if approved else None
         decide = partial(conversation.decide, pending, edited)
