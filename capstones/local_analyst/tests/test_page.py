@@ -65,6 +65,8 @@ def test_the_password_and_the_end_of_the_servers():
 
 @pytest.mark.browser
 def test_a_visit(saved, close_pairs):
+    from playwright.sync_api import expect
+
     with listener() as elsewhere, offline_page() as page:
         # Whatever the app sent out, by its proxy or as a trace, would arrive at `elsewhere`.
         outward = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy"]
@@ -116,6 +118,10 @@ def test_a_visit(saved, close_pairs):
             page.get_by_role("option", name="day-first").click()
             press("Read the table again")
             chat.get_by_text("2025-02-01 to 2025-04-03").wait_for()
+            page.reload()
+            chat.get_by_text("2025-02-01 to 2025-04-03").wait_for()
+            press("How the table is read")
+            assert page.get_by_role("combobox", name="Dates").input_value() == "day-first"
             press("New conversation")
             chat.get_by_text("Try a sample question").wait_for()
             page.reload()  # the address says which conversation, so it is still the new one
@@ -135,9 +141,11 @@ def test_a_visit(saved, close_pairs):
             assert chat.locator("img").count() == 4
             press("New conversation")
             chat.get_by_text("Try a sample question").wait_for()
-            press("Plot the monthly revenue")
-            page.locator("#approval").wait_for()
             page.set_viewport_size({"width": 390, "height": 800})
+            press("Plot the monthly revenue")
+            expect(page.get_by_role("button", name="Run this code")).to_be_in_viewport(
+                timeout=60_000
+            )
             page.wait_for_function("document.documentElement.scrollWidth <= 390")
         with app() as (_, url):
             page.goto(url)
@@ -145,6 +153,24 @@ def test_a_visit(saved, close_pairs):
             assert not page.get_by_role("button", name="Run this code").is_visible()
     assert page.outside == []
     assert elsewhere.seen == []
+
+
+@pytest.mark.browser
+def test_reading_again_after_a_reload_keeps_the_chosen_sheet(workbook):
+    file = workbook(Large=[["a"], [1], [2], [3]], Small=[["b"], [4]])
+    with app() as (_, url), offline_page() as page:
+        page.goto(url)
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Upload a table").click()
+        chooser.value.set_files(file)
+        page.get_by_text("“Sheet” (--sheet) chooses").wait_for()
+        for shown, (label, value) in enumerate([("Sheet", "Small"), ("Header row", "1")]):
+            page.get_by_role("button", name="How the table is read").click()
+            page.get_by_role("textbox", name=label).fill(value)
+            page.get_by_role("button", name="Read the table again").click()
+            page.get_by_text("book.xlsx: 1 rows").nth(shown).wait_for()
+            page.reload()
+            page.get_by_text("book.xlsx: 1 rows").nth(shown).wait_for()
 
 
 @pytest.mark.browser

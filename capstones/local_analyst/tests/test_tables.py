@@ -92,7 +92,7 @@ def test_encodings(saved, encoding):
 
 def test_another_code_page_is_named_and_can_be_chosen(saved):
     file = saved("city,n\nŁódź,1\n", "cp1250")
-    assert "ANALYST_ENCODING" in profile_of(file)["notes"][0]
+    assert "“Encoding” (--encoding)" in profile_of(file)["notes"][0]
     assert profile_of(file, encoding="cp1250")["columns"][0]["top"][0]["value"] == "Łódź"
 
 
@@ -257,7 +257,7 @@ def test_an_ambiguous_date_order_is_named_and_not_guessed(saved, monkeypatch):
     ("text", "note"),
     [
         ("d,n\n13/01/2025,1\n01/14/2025,2\n", "has the month first"),
-        ("a;b\nx;1.200\ny;3\n", "1.200 is ambiguous, and was read as 1200"),
+        ("a;b\n0,5;1.200\n2;3\n", "1.200 is ambiguous, and was read as 1200"),
         ("a,b\nx,1\ny,2\nz,3\nw,about 4\n", "such as 'about 4', count as missing"),
         ("a,b\nx,1\ny,2\nz,3\nw,inf\n", "such as 'inf'"),
         ("a,b\nx,1\ny,many\n", "stays text"),

@@ -42,6 +42,7 @@ def start(
 
 @app.command()
 def profile(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A CSV or Excel file.")],
     charts: Annotated[Path | None, typer.Option(help="Save the charts as this PNG file.")] = None,
     dates: Annotated[
@@ -61,6 +62,11 @@ def profile(
     hidden: Annotated[
         Literal["skip", "keep"] | None, typer.Option(help="A sheet's hidden cells. Default: skip.")
     ] = None,
+    century: Annotated[
+        Literal["1900s", "2000s", "past"] | None, typer.Option(help="For two-digit years.")
+    ] = None,
+    merged: Annotated[Literal["fill", "leave"] | None, typer.Option(help="Merged cells.")] = None,
+    text: Annotated[str | None, typer.Option(help="Columns to leave as text: a,b.")] = None,
 ) -> None:
     """Types, missing values, outliers, statistics and correlations. It needs no model."""
     if charts and charts.suffix.lower() != ".png":
@@ -68,18 +74,7 @@ def profile(
     from local_analyst.tables import options, reading, wording
     from local_analyst.tables.profile import profile as profile_of
 
-    how = options.chosen(
-        dates=dates,
-        decimal=decimal,
-        sheet=sheet,
-        encoding=encoding,
-        totals=totals,
-        na=na,
-        zones=zones,
-        header=header,
-        hidden=hidden,
-    )
-    table = reading.read_table(file, how)
+    table = reading.read_table(file, options.chosen(**context.params))
     found = profile_of(table)
     if charts:
         from local_analyst.tables.charts import draw

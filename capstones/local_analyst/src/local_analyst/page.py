@@ -13,7 +13,7 @@ from local_analyst.privacy import what_leaves
 from local_analyst.report import visible
 from local_analyst.samples import RECORDED_SAMPLES, SAMPLES
 from local_analyst.tables.cells import WORKBOOKS
-from local_analyst.tables.options import CHOICES
+from local_analyst.tables.options import CHOICES, LABELS, saved_with
 from local_analyst.toolbox import Tools
 from local_analyst.transcript import block, bubbles
 from workshop.app import JobQueue
@@ -21,11 +21,11 @@ from workshop.models import model_name
 from workshop.settings import PRACTICE, RECORDED, read_settings
 
 FILE_TYPES = [".csv", ".tsv", ".txt", *WORKBOOKS]
-LABELS = {"dates": "Dates", "decimal": "Decimal mark", "totals": "Rows named Total"}
-LABELS |= {"na": "NA among text", "zones": "Time zones", "hidden": "Hidden cells"}
 WELCOME = "Try a sample question, or upload a table of your own.\n\nThe sample data is invented."
 RESTARTED = "The app was restarted, so that code can no longer run. Ask again."
 TO_ADDRESS = "thread => { history.replaceState(null, '', `?thread=${encodeURIComponent(thread)}`) }"
+# On a phone, the conversation is below the buttons.
+TO_APPROVAL = "() => setTimeout(() => window.approval?.scrollIntoView({block: 'nearest'}), 300)"
 Update = dict[Any, Any]
 
 
@@ -47,12 +47,11 @@ def build_page(tools: Tools, jobs: JobQueue) -> gr.Blocks:
                 )
                 with gr.Accordion("How the table is read", open=False):
                     choices: dict[str, Any] = {
-                        name: gr.Dropdown([("from the file", ""), *values], label=LABELS[name])
-                        for name, values in CHOICES.items()
+                        name: gr.Dropdown([("from the file", ""), *CHOICES[name]], label=label)
+                        if name in CHOICES
+                        else gr.Textbox(label=label, placeholder="from the file", max_lines=1)
+                        for name, label in LABELS.items()
                     }
-                    choices["header"] = gr.Textbox(label="Header", placeholder="its row's number")
-                    choices["sheet"] = gr.Textbox(label="Sheet", placeholder="the largest visible")
-                    choices["encoding"] = gr.Textbox(label="Encoding", placeholder="such as cp1250")
                     again = gr.Button("Read the table again", size="md")
                 gr.HTML(block("caption", "Sample questions"), padding=False)
                 recorded = read_settings().model == RECORDED
@@ -100,7 +99,9 @@ def build_page(tools: Tools, jobs: JobQueue) -> gr.Blocks:
                 if waiting and waiting.ticket not in live_tickets:
                     waiting, problems = None, [*problems, RESTARTED]
                 titles = jobs.titles()
+                in_force = vars(saved_with(Path(now.files["table"])))
                 yield {
+                    **{choices[option]: in_force[option] or "" for option in choices},
                     ticket: waiting.ticket if waiting else "",
                     chat: gr.update(
                         value=bubbles(now.messages, problems, [job.text for job in running]),
@@ -183,13 +184,14 @@ def build_page(tools: Tools, jobs: JobQueue) -> gr.Blocks:
             fresh.click(new_thread, None, thread, **each),
             earlier.input(lambda name: name, earlier, thread, **each),
         ]
-        drawn = [ticket, chat, approval, code, about, earlier]
+        drawn = [ticket, chat, approval, code, about, earlier, *choices.values()]
         drawing = [
             event.then(follow, thread, drawn, trigger_mode="multiple", **each)
             for event in [*actions, *openings]
         ]
         for event in [*openings, *asked]:
             event.then(None, thread, js=TO_ADDRESS)
+        code.change(None, js=TO_APPROVAL)
         # Otherwise an answer would be drawn over the conversation that was opened meanwhile.
         gr.on([fresh.click, earlier.input], None, cancels=drawing)
     return page

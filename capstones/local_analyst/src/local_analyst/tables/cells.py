@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import dropwhile, islice
 from pathlib import Path
 from typing import Any
@@ -20,8 +21,10 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from local_analyst.tables import layout
 from local_analyst.tables.hidden import visible_cells
 from local_analyst.tables.layout import Row
+from local_analyst.tables.merged import fill_merged
 from local_analyst.tables.options import Options, how_to_set
 from workshop import WorkshopError
+from workshop.app import find_separator, split_rows
 
 MAX_MEGABYTES = 200
 START_CHARACTERS = 100_000
@@ -38,6 +41,14 @@ class Cells:
     notes: list[str]
     lacks_rows: bool = False
     """Whether hidden rows were left out. A total may still include them."""
+
+    @cached_property
+    def decimal(self) -> str | None:
+        """The decimal mark that the file's numbers show, if they agree on one. 1.234 shows none."""
+        texts = self.texts.head(1000).stack().str.strip(" €$£%")
+        patterns = {"point": r"-?[\d,]*\.(\d\d?|\d{4,})", "comma": r"-?[\d. ]*,(\d\d?|\d{4,})"}
+        shown = [style for style in patterns if texts.str.fullmatch(patterns[style]).any()]
+        return shown[0] if len(shown) == 1 else None
 
 
 def read_cells(file: Path, options: Options) -> Cells:
@@ -85,6 +96,7 @@ def _from_workbook(file: Path, options: Options) -> Cells:
                 f"Read the sheet {sheet.name!r} of {visible}. {how_to_set('sheet')} chooses."
             )
         stored = sheet.to_python(skip_empty_area=False)
+    notes += fill_merged(file, sheet, stored, options)
     lacks_rows = False
     if options.hidden != "keep":
         stored, lacks_rows = visible_cells(file, sheet.name, stored, notes)
@@ -116,13 +128,13 @@ def _from_text(file: Path, options: Options) -> Cells:
     text = _decoded(file, options.encoding, notes)
     start = text[:START_CHARACTERS]
     _require_a_table(file, start)
-    separator = layout.find_separator(start)
-    first_rows = list(islice(layout.split_rows(start, separator), layout.FIRST_ROWS))
+    separator = find_separator(start)
+    first_rows = list(islice(split_rows(start, separator), layout.FIRST_ROWS))
     prose = layout.lines_of_prose(start) if separator == "," else 0
     header, body = _start_of_table(first_rows, notes, options, prose)
     texts = _read_with_arrow(text, separator, header, first_rows[:body])
     if texts is None:
-        rows = layout.split_rows(text, separator, strict=True)
+        rows = split_rows(text, separator, strict=True)
         try:
             texts = _frame_of(header, islice(rows, body, None), body)
         except csv.Error as error:

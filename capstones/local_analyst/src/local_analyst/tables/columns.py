@@ -1,4 +1,4 @@
-"""Deciding what one column holds, from its own cells. Whatever is assumed gets a note."""
+"""Deciding what one column holds, from its cells. Whatever is assumed gets a note."""
 
 import re
 
@@ -16,6 +16,8 @@ MIN_SHARE = 0.7
 
 def typed(cells: Cells, name: str, options: Options) -> tuple[pd.Series, list[str]]:
     """The column's values, and notes on how they were read."""
+    if f",{name}," in re.sub(r"\s*,\s*", ",", f",{options.text or ''},"):
+        return _as_text(cells.texts[name], [], options)
     stored = cells.numbers.get(name)
     column = cells.texts[name] if stored is None else cells.texts[name].where(stored.isna(), "")
     # Each different text is read once, however often it occurs.
@@ -31,7 +33,7 @@ def typed(cells: Cells, name: str, options: Options) -> tuple[pd.Series, list[st
     parsed = pd.Series(index=texts.index, dtype=float)
     if some.str.fullmatch(LIKE_A_DATE).any():
         try:
-            kind, parsed = "dates", written_dates(texts, options.dates, options.zones == "utc")
+            kind, (parsed, notes) = "dates", written_dates(texts, options)
         except UnclearOrder as why:
             note = f"the date order is ambiguous ({why}), so the column stays text. "
             note += f"Set {how_to_set('dates')} to day-first or month-first."
@@ -40,7 +42,7 @@ def typed(cells: Cells, name: str, options: Options) -> tuple[pd.Series, list[st
         kind = "true or false"
         parsed = texts.str.lower().map({"true": True, "false": False}).astype("boolean")
     elif some.str.match(r"[^A-Za-z]*\d").any():
-        parsed, notes = written_numbers(texts, cells.separator, options.decimal)
+        parsed, notes = written_numbers(texts, cells, options.decimal)
     values, odd = for_each_row(parsed), texts[parsed.isna()]
     if stored is not None and kind == "numbers":
         values = values.fillna(stored)
@@ -53,10 +55,11 @@ def typed(cells: Cells, name: str, options: Options) -> tuple[pd.Series, list[st
         share, example = good / (good + bad), odd.iloc[0][:40]
         # Leaving out "1.2 M" would drop a real value, and perhaps the largest.
         if share < MIN_SHARE or kind == "numbers" and odd.str.match(r"\W*\d").any():
-            doubts = [note for note in notes if "could be a list" in note]
+            doubts = [note for note in notes if "could be" in note]
             doubts += [f"stays text, because of values such as {example!r}."] * int(share > 0.25)
             return _as_text(cells.texts[name], doubts, options)
-        notes.append(f"{bad} value(s) that are not {kind}, such as {example!r}, count as missing.")
+        lost = f"{bad} value(s) that are not {kind}, such as {example!r}, count as missing."
+        notes.append(f"{lost} See {how_to_set('text')}.")
     if kind == "numbers" and values.notna().any():
         if re.search(r"(?i)(\b|_)date(\b|_)", name) and values.dropna().between(2e4, 6e4).all():
             notes.append("may be dates saved as serial numbers. If so, format them as dates.")

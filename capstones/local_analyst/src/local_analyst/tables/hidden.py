@@ -2,6 +2,7 @@
 
 import sys
 import zipfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -12,7 +13,7 @@ from local_analyst.tables.options import how_to_set
 from workshop import WorkshopError
 from workshop.app import HiddenCells, find_hidden_cells
 
-_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def visible_cells(
@@ -64,16 +65,25 @@ def _in_xls(file: Path, name: str) -> HiddenCells:
 
 
 def _in_ods(book: zipfile.ZipFile, name: str, height: int, width: int) -> HiddenCells:
-    tables = ElementTree.fromstring(book.read("content.xml")).iter(f"{_TABLE}table")
-    table = next(one for one in tables if one.get(f"{_TABLE}name") == name)
+    table = ods_table(book, name)
 
     def hidden(kind: str, end: int) -> set[int]:
-        found, start = set[int](), 0
-        for line in table.iter(f"{_TABLE}table-{kind}"):
-            count = int(line.get(f"{_TABLE}number-{kind}s-repeated", 1))
-            if line.get(f"{_TABLE}visibility", "visible") != "visible":
-                found.update(range(start, min(start + count, end)))
-            start += count
-        return found
+        lines = ods_lines(table.iter(f"{TABLE}table-{kind}"), f"{kind}s")
+        spans = (
+            span for one, *span in lines if one.get(f"{TABLE}visibility", "visible") != "visible"
+        )
+        return {n for start, stop in spans for n in range(start, min(stop, end))}
 
     return HiddenCells(rows=hidden("row", height), columns=hidden("column", width))
+
+
+def ods_table(book: zipfile.ZipFile, name: str) -> ElementTree.Element:
+    tables = ElementTree.fromstring(book.read("content.xml")).iter(f"{TABLE}table")
+    return next(one for one in tables if one.get(f"{TABLE}name") == name)
+
+
+def ods_lines(elements: Iterable[Any], kind: str) -> Iterator[tuple[Any, int, int]]:
+    """Each with where it starts and stops, since one element can stand for many rows or columns."""
+    stop = 0
+    for element in elements:
+        yield element, stop, (stop := stop + int(element.get(f"{TABLE}number-{kind}-repeated", 1)))

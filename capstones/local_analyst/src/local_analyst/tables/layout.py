@@ -1,12 +1,9 @@
 """Finding the table among the first rows of a file: its separator, header and column names."""
 
-import csv
-import io
 import re
 import unicodedata
-from itertools import islice, takewhile
+from itertools import takewhile
 from statistics import multimode
-from typing import Any
 
 from workshop import WorkshopError
 
@@ -18,29 +15,8 @@ MAX_COLUMNS = 500
 MISSING = ["", "-", "–", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
 _NUMERIC = re.compile(r"\W*\d[\d\W]*")
 _NUMBER = re.compile(r"\W*\d[\d., ]*\W*")
+_YEAR = re.compile(r"(19|20)\d\d$")
 _UNIT = re.compile(r"[(\[].*[)\]]|[%€$£]|°[CF]|[kmc]?[gml]|s|h|pcs|EUR|USD|GBP")
-
-
-def split_rows(text: str, separator: str, strict: bool = False) -> Any:
-    lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def find_separator(start: str) -> str:
-    """The separator that cuts most rows to one width. A comma loses ties: it may be a decimal."""
-    if declared := re.match(r'"?sep=([^\r\n])', start):
-        return declared[1]
-
-    def regularity(separator: str) -> int:
-        widths = [len(row) for row in islice(split_rows(start, separator), FIRST_ROWS) if any(row)]
-        usual = _usual(widths)
-        return widths.count(usual) if usual > 1 else 0
-
-    heading, *below = start.splitlines()[:FIRST_ROWS] or [""]
-    if "," not in heading and all(re.fullmatch(r"\s*-?[\d.]*(,\d+)?\s*", line) for line in below):
-        return ";" if "," in "".join(below) else max(",;\t", key=heading.count)  # one column
-    best = max("\t;|,", key=regularity)
-    return best if regularity(best) else ","
 
 
 def lines_of_prose(start: str) -> int:
@@ -86,12 +62,12 @@ def _first_full_row(rows: list[Row]) -> int:
     for index in reversed(range(first)):
         if filled[index] and filled[index] == width - 1 and not rows[index][0].strip():
             return index
-        if (
-            _is_words(rows[index])
-            and not _is_words(rows[first])
-            and filled[index] > max(1, width / 2)
-        ):
-            return index
+        if _is_words(rows[index]) and not _is_words(rows[first]) and filled[index] > 1:
+            # Directly above figures that are no years, even a row with many gaps is the header.
+            years = all(map(_YEAR.match, filter(_NUMERIC.fullmatch, rows[first])))
+            adjacent = index == first - 1 and len(rows[index]) == len(rows[first]) and not years
+            if adjacent or filled[index] > width / 2:
+                return index
     return first
 
 

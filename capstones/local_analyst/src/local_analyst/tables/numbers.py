@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd  # type: ignore[import-untyped]
 
+from local_analyst.tables.cells import Cells
 from local_analyst.tables.options import how_to_set
 
 MARKS = {"point": (".", ","), "comma": (",", ".")}
@@ -37,9 +38,9 @@ _CODE = r"0[0-9]+|[0-9]{16,}"
 
 
 def written_numbers(
-    texts: pd.Series, separator: str | None, told: str | None
+    texts: pd.Series, cells: Cells, told: str | None
 ) -> tuple[pd.Series, list[str]]:
-    """Each text's number or NaN, and what was assumed. Only this column's own texts decide."""
+    """Each text's number or NaN, and what was assumed."""
     if texts.str.fullmatch(_CODE).any():
         return pd.Series(np.nan, texts.index), []
     if texts.str.fullmatch(r"-?[0-9]+").all():
@@ -47,12 +48,20 @@ def written_numbers(
     texts, notes = _without_unit(normalized(texts, "NFKC").str.replace("−", "-"))
     texts = texts.str.replace(r"^\((.+)\)$|^(.+)-$", r"-\1\2", regex=True)
     fits = {style: texts.str.fullmatch(pattern) for style, pattern in _PATTERNS.items()}
-    usual = told or ("comma" if separator == ";" else "point")
+    ambiguous = texts[fits["point"] & fits["comma"] & texts.str.contains("[.,]")].head(1)
+    ambiguous = ambiguous if fits["point"].equals(fits["comma"]) else ambiguous[:0]
+    shown = cells.decimal if len(ambiguous) and cells.separator != "," else None
+    usual = told or shown or ("comma" if cells.separator == ";" else "point")
     style = max(fits, key=lambda style: (fits[style].sum(), style == usual))
     change = f"{how_to_set('decimal')} can be point or comma."
+    if len(ambiguous) and cells.separator == ";" and not (told or shown):
+        doubt = (
+            f"stays text, as the mark in {ambiguous.iloc[0]} could be for decimals or thousands."
+        )
+        return pd.Series(np.nan, texts.index), [f"{doubt} {change}"]
     if style == "comma" != usual:
         # Among commas that separate cells, a bare "1,3" is as likely to be a list as a number.
-        if separator == "," and not notes and not texts.str.contains(r"\d[. ]\d{3},").any():
+        if cells.separator == "," and not notes and not texts.str.contains(r"\d[. ]\d{3},").any():
             style = "point"
             notes.append(f"{texts[~fits['point']].iloc[0][:40]!r} could be a list. {change}")
         else:
@@ -61,9 +70,8 @@ def written_numbers(
     bare = texts.where(fits[style]).str.replace(f"[{group} '’]", "", regex=True)
     numbers = _as_floats(bare.str.replace(mark, "."))
     # Noted even if the user chose the mark, since that may have been meant for another column.
-    if fits["point"].equals(fits["comma"]):
-        for row, example in texts[fits[style] & texts.str.contains("[.,]")].head(1).items():
-            notes.append(f"{example} is ambiguous, and was read as {numbers[row]:.15g}. {change}")
+    for row, example in ambiguous.items():
+        notes.append(f"{example} is ambiguous, and was read as {numbers[row]:.15g}. {change}")
     return numbers, notes
 
 
@@ -86,4 +94,4 @@ def _without_unit(texts: pd.Series) -> tuple[pd.Series, list[str]]:
     bare = texts.str.replace(f" ?{re.escape(unit)} ?", "", regex=True)
     if unit not in "$€£¥₹" and (bare.eq(texts) & texts.str.contains("[1-9]")).any():
         return texts, []
-    return bare, [f"read as numbers, without the {unit!r}."]
+    return bare, [f"read as numbers, without the {unit!r}. See {how_to_set('text')}."]

@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 from local_analyst.paths import options_file
@@ -17,7 +17,24 @@ CHOICES = {
     "na": ("value", "missing"),
     "zones": ("drop", "utc"),
     "hidden": ("skip", "keep"),
+    "century": ("1900s", "2000s", "past"),
+    "merged": ("fill", "leave"),
 }
+LABELS = {
+    "dates": "Dates",
+    "century": "Two-digit years",
+    "decimal": "Decimal mark",
+    "totals": "Totals and footnotes",
+    "merged": "Merged cells",
+    "hidden": "Hidden cells",
+    "na": "NA among text",
+    "zones": "Time zones",
+    "text": "Columns to leave as text",
+    "header": "Header row",
+    "sheet": "Sheet",
+    "encoding": "Encoding",
+}
+"""Each option's control on the page."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +48,9 @@ class Options:
     zones: str | None = None
     header: str | None = None
     hidden: str | None = None
+    century: str | None = None
+    merged: str | None = None
+    text: str | None = None
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():
@@ -49,8 +69,7 @@ class Options:
 def chosen(**given: str | None) -> Options:
     """Each option from the command line, else from its setting."""
     settings = read_settings()
-    names = [field.name for field in fields(Options)]
-    return Options(**{n: given.get(n) or settings.get(f"ANALYST_{n.upper()}") for n in names})
+    return Options(**{n: given.get(n) or settings.get(f"ANALYST_{n.upper()}") for n in LABELS})
 
 
 def saved_with(file: Path) -> Options:
@@ -60,4 +79,4 @@ def saved_with(file: Path) -> Options:
 
 
 def how_to_set(name: str) -> str:
-    return f"ANALYST_{name.upper()} (or --{name})"
+    return f"“{LABELS[name]}” (--{name})"

@@ -25,16 +25,19 @@ def data_rows(cells: Cells, options: Options) -> Cells:
     for name in cells.texts:
         empty = empty[empty[name].str.strip() == ""]
         repeated = repeated[repeated[name] == name]  # exports that were joined end to end
+    if options.totals == "keep":
+        return _without(cells, list(empty.index))
+    change = f"{how_to_set('totals')} can be keep."
     if len(repeated):
-        cells.notes.append(f"Skipped {len(repeated)} row(s) that repeat the header.")
+        cells.notes.append(f"Skipped {len(repeated)} row(s) that repeat the header. {change}")
     cells = _without(cells, [*empty.index, *repeated.index])
     for _ in range(min(MAX_FOOTNOTES, len(cells.texts) - 1)):
         filled = [cell.strip() for cell in cells.texts.iloc[-1] if cell.strip()]
         if len(filled) > 1 or not _FOOTNOTE.match(filled[0]):
             break
-        cells.notes.append(f"Skipped the footnote {filled[0][:60]!r}.")
+        cells.notes.append(f"Skipped the footnote {filled[0][:60]!r}. {change}")
         cells = _without(cells, [cells.texts.index[-1]])
-    return cells if options.totals == "keep" else _without_totals(cells, options)
+    return _without_totals(cells, options)
 
 
 def _without_totals(cells: Cells, options: Options) -> Cells:
@@ -54,10 +57,16 @@ def _without_totals(cells: Cells, options: Options) -> Cells:
     totals: list[int] = []
     for row in sorted(labels):
         above, group = sums.loc[row], sums.loc[row] - (sums.loc[totals[-1]] if totals else 0)
-        adds_up = np.isclose([above, group], numbers.loc[row].replace(0, np.nan), 1e-3).any()
+        figures = numbers.loc[row].replace(0, np.nan)
+        matches = np.isclose([above, group], figures, 1e-3)
+        is_bare, has_gap = re.fullmatch(_BARE_TOTAL, labels[row]), cells.texts.loc[row].eq("").any()
+        # "Total Wine" may be a firm, so all its figures must add up, and it must stand like a total.
+        stands_out = has_gap or len(labels) > 1 or row == numbers.index[-1]
+        all_match = (matches | figures.isna().to_numpy()).all(axis=1).any()
+        adds_up = matches.any() and (is_bare or all_match and stands_out)
         # Under a single row, any value that two rows share would look like a sum.
-        is_plain = row - max(totals, default=-1) > 2 or cells.texts.loc[row].eq("").any()
-        includes_hidden = cells.lacks_rows and re.fullmatch(_BARE_TOTAL, labels[row])
+        is_plain = row - max(totals, default=-1) > 2 or has_gap
+        includes_hidden = cells.lacks_rows and is_bare
         if adds_up and (is_plain or totals) or includes_hidden or options.totals == "skip":
             totals.append(row)
     for rows, note in [
@@ -74,7 +83,7 @@ def _without_totals(cells: Cells, options: Options) -> Cells:
 
 
 def _numbers_in(cells: Cells, name: str, options: Options) -> pd.Series:
-    written = written_numbers(cells.texts[name].str.strip(), cells.separator, options.decimal)[0]
+    written = written_numbers(cells.texts[name].str.strip(), cells, options.decimal)[0]
     return cells.numbers[name].fillna(written) if name in cells.numbers else written
 
 
