@@ -9,7 +9,7 @@ from a2a.types import AgentSkill
 from company_scout.agents.check import answers_by_rules, screen_by_rules
 from company_scout.agents.outreach import draft, reworded
 from company_scout.agents.plausibility import RULES
-from company_scout.agents.routing import company_in, new_company_in, skill_by_model
+from company_scout.agents.routing import mentions_in, read_by_model
 from company_scout.company import Flag, mentions
 from company_scout.llm import Llm, ModelOutputError
 from company_scout.replies import Verdict, in_words, read_reply
@@ -149,34 +149,51 @@ def test_a_reply_about_another_company_is_caught():
     assert not answers_by_rules(None, " ").yes
 
 
+NAMES = ["Acme Data", "Acme Data Labs", "Zeta Group", "Best Cloud", "東京データ", "+++"]
+HOSTS = {f"{number}.example": name for number, name in enumerate(NAMES)}
+SKILLS = [AgentSkill(id="score", tags=["score", "write", "rank", "best", "research"])]
+
+
 @pytest.mark.parametrize(
-    ("request_", "name"),
+    ("line", "known", "unknown"),
     [
-        ("score acme data labs now", "Acme Data Labs"),
-        ("Is Acme Data's revenue known?", "Acme Data"),
-        ("Score Acme", None),
-        ("Write to Zeta Robotics", None),
-        ("score zeta", "Zeta Group"),
-        ("Is Zeta better than Acme Data?", "Zeta Group"),
-        ("Rank the best companies", None),
-        ("Score 東京データ", "東京データ"),
+        ("score acme data labs now", ["Acme Data Labs"], []),
+        ("Is Acme Data's revenue known?", ["Acme Data"], []),
+        ("Score Acme", ["Acme Data", "Acme Data Labs"], []),
+        ("Write to Zeta Robotics", [], ["Zeta Robotics"]),
+        ("score zeta", ["Zeta Group"], []),
+        ("Is Zeta better than Acme Data?", ["Acme Data", "Zeta Group"], []),
+        ("zeta said no, so write to globex", ["Zeta Group"], ["globex"]),
+        ("Rank the best companies", [], []),
+        ("Score 東京データ", ["東京データ"], []),
+        ("Score Zeta Group at https://www.2.example/about", ["Zeta Group"], []),
     ],
 )
-def test_finding_the_company(request_, name):
-    names = ["Acme Data", "Acme Data Labs", "Zeta Group", "Best Cloud", "東京データ", "+++"]
-    assert company_in(request_, names) == name
+def test_finding_the_companies(line, known, unknown):
+    said = mentions_in(line, HOSTS, SKILLS)
+    assert (said.known, said.unknown, said.new) == (known, unknown, [])
 
 
 def test_a_new_company_by_its_address():
-    named = new_company_in("Research Acme Data at https://acme.example/en.")
-    assert (named.name, named.website) == ("Acme Data", "https://acme.example/en")
-    assert new_company_in("score www.acme.example").name == "acme.example"
+    said = mentions_in("Research Globex Data at https://globex.example/en.", HOSTS, SKILLS)
+    assert (said.names, said.new[0].website) == (["Globex Data"], "https://globex.example/en")
+    assert mentions_in("score www.globex.example", HOSTS, SKILLS).names == ["globex.example"]
+    said = mentions_in("Score Zeta Group at https://news.example", HOSTS, SKILLS)
+    assert said.names == ["Zeta Group", "news.example"]
 
 
-@pytest.mark.parametrize("reply", ['{"skill": "invented"}', "score", "{}", '{"skill": []}'])
+def test_a_model_can_neither_invent_a_name_nor_drop_a_known_one():
+    line, by_model = "Zeta said no, score globex, of all companies", ["Acme", "globex", "companies"]
+    said = mentions_in(line, HOSTS, SKILLS, by_model)
+    assert (said.known, said.unknown) == (["Zeta Group"], ["globex"])
+
+
+@pytest.mark.parametrize(
+    "reply", ['{"skill": "invented", "companies": []}', "score", "{}", '{"skill": []}']
+)
 async def test_a_model_can_route_only_to_a_skill_on_a_card(reply):
     with pytest.raises(ModelOutputError):
-        await skill_by_model(Llm("scripted", scripted([reply])), "Hi", [AgentSkill(id="score")])
+        await read_by_model(Llm("scripted", scripted([reply])), "Hi", SKILLS)
 
 
 def test_no_exported_cell_is_a_formula():

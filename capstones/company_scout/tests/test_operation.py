@@ -144,7 +144,7 @@ def test_every_job_of_a_real_model_over_the_wire(scout, tmp_path, monkeypatch):
         job, material = (message["content"] for message in body["messages"])
         founded = {"field": "founded", "value": 2012, "quote": "Established: 2012"}
         replies = {
-            "Choose the skill": '{"skill": "draft"}',
+            "Read the user's": '{"skill": "draft", "companies": []}',
             "You read web pages": json.dumps({"facts": [founded]}),
             "Reword": material.replace("I am writing", "I am glad to write"),
             "You sort": json.dumps({"yes": "weather" not in material, "reason": "Off topic."}),

@@ -80,7 +80,24 @@ def test_the_page_from_sign_in_to_export(scout, tmp_path, fact):
         page.wait_for_selector("#scorecard h2:has-text('Bold')")
         assert card.locator("h2").inner_text() == MARKUP
         assert page.locator("main img, main b, a[href^=javascript]").count() == 0
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.click("#remove")
+        page.wait_for_selector("text=Nothing matches.")
+        assert MARKUP not in app.catalogue.stages()
         assert (page.title(), page.outside, errors) == ("Company scout", [], [])
+
+
+def test_a_corrected_profile_needs_no_reload(scout, tmp_path):
+    with scout(tmp_path) as app, offline_page() as page:
+        profile = tmp_path / "acquirer.toml"
+        profile.write_text((sound := profile.read_text()).replace("points = 20", "pionts = 20"))
+        page.goto(app.url)
+        page.locator("#error", has_text="pionts").wait_for()
+        profile.write_text(sound)
+        page.fill("#request", "Score Brightforge")
+        page.click("#send")
+        page.locator("#scorecard .total", has_text="85").wait_for()
+        page.locator("#error").wait_for(state="hidden")
 
 
 def test_a_suggestion_is_offered_only_once_it_can_be_sent(scout, tmp_path):

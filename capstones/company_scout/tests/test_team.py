@@ -17,6 +17,7 @@ from workshop import connect, trace
 from workshop.app import protected, serve_in_thread
 
 pytestmark = pytest.mark.xdist_group("scout_team")
+TWO_NAMES = "Now that Brightforge said no, draft an approach to Driftmoor Data"
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +88,13 @@ def test_a_flag_is_fetched_again_exactly_once_in_one_trace(app, monkeypatch):
         ("List the candidates", "completed", "Cindervale Security and 25 more"),
         ("Refresh the stale ones", "completed", "refreshed: 0 of 0"),
         ("Score Nobody Inc", "input_required", "Which company?"),
+        ("What changed at Acme Robotics?", "input_required", "no company named “Acme Robotics”"),
+        ("Refresh Acme Robotics", "input_required", "no company named “Acme Robotics”"),
+        ("What has changed?", "completed", "Changes:"),
+        ("Rank companies by revenue", "completed", "these words: revenue."),
+        (TWO_NAMES, "input_required", "do you mean: Driftmoor Data or Brightforge Data?"),
+        ("Brightforge said no, so write to Acme", "input_required", "no company named “Acme”"),
+        ("Find companies like Cobaltine", "input_required", "What would you like for Cobaltine"),
         ("Tell me a joke", "input_required", "This is what the team can do"),
         ("vet: Cobaltine Systems", "input_required", "What would you like for Cobaltine"),
         ("Send Brightforge a letter", "rejected", "never send"),
@@ -110,6 +118,8 @@ def test_requests(app, request_, state, said):
         ("Brightforge Data", "Draft a letter to Larkspur Technologies", "Which company?"),
         ("Brightforge Data", "write to larkspur", "Which company?"),
         ("http://brightforge.example", "Write to Larkspire", "A draft to Larkspire"),
+        (TWO_NAMES, "Driftmoor", "A draft to Driftmoor Data"),
+        ("What changed at Acme?", "What changed?", "Changes:"),
         ("Brightforge", "Score Cobaltine", "Cobaltine Systems scores"),
         ("Brightforge", "Find companies that fit", "Companies researched: 0"),
     ],
@@ -126,9 +136,16 @@ def test_an_answer_to_a_forgotten_question_fails_and_frees_the_page(app):
     assert (reply.state, reply.task) == ("failed", None)
 
 
+def test_an_address_neither_overrides_a_name_nor_adds_a_company(app):
+    reply = app.chat("Draft an approach to Brightforge, and mention https://news.example/award")
+    assert "do you mean: Brightforge Data or news.example?" in reply.text
+    assert len(app.catalogue.stages()) == 30
+
+
 def test_a_company_can_be_forgotten(app):
     app.chat("Research https://mistyped.example")
-    app.catalogue.remove("MISTYPED.example")
+    assert len(app.catalogue.stages()) == 31
+    app.http.delete("/api/company", params={"name": "MISTYPED.example"})
     assert len(app.catalogue.stages()) == 30
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from company_scout.agents.agent import Agent, Skill
 from company_scout.agents.context import AgentContext
 from company_scout.agents.plausibility import RULES, Rule
-from company_scout.agents.routing import company_in
+from company_scout.agents.routing import words_of
 from company_scout.agents.status import report
 from company_scout.extraction.instructions import INSTRUCTION
 from company_scout.llm import ModelOutputError
@@ -57,7 +57,7 @@ def screen_by_rules(request: str) -> Verdict:
 def answers_by_rules(company: str | None, reply: str) -> Verdict:
     if not reply.strip():
         return Verdict(False, "The reply is empty.")
-    if company and not company_in(reply, [company]):
+    if company and not {*words_of(company).split()[:1]} <= {*words_of(reply).split()}:
         return Verdict(False, f"The reply does not mention {company}.")
     return Verdict(True)
 

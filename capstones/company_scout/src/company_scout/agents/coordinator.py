@@ -11,6 +11,7 @@ from company_scout.agents import routing
 from company_scout.agents.agent import Agent, Question, Refusal, Skill
 from company_scout.agents.context import AgentContext
 from company_scout.agents.registry import Registry, number_calls
+from company_scout.agents.routing import Mentions, words_of
 from company_scout.agents.scoring import LIST_LENGTH
 from company_scout.agents.status import report
 from company_scout.agents.vetting import vet, vet_the_rest
@@ -52,22 +53,31 @@ class Coordinator:
             raise Refusal(verdict.reason if isinstance(verdict, Verdict) else in_words(verdict))
 
     async def route(self, request: Request) -> dict[str, Any]:
-        skills = await self._skills()
-        company = await self._company(request.text, list(skills.values()))
-        skill = await self._choose(request.text, company, list(skills.values()))
-        if skill is None and company:
+        """Code decides whom a request means. Where that is not certain, it asks."""
+        skills, catalogue = await self._skills(), self.context.catalogue
+        if not catalogue.stages():
+            await self.registry.ask("discover")
+        skill, said = await self._read(request.text, list(skills.values()))
+        lacking = "".join(f"I have no company named “{name}”. " for name in said.unknown)
+        if skill == "scout" and said.known:  # a small model's usual slip, and a batch is costly
+            skill = None
+        if skill and not routing.takes_company(skills[skill]):
+            return {"skill": skill}
+        if not (skill or said.known or said.new):
+            menu = "\n".join(f"- {one.description}" for one in skills.values())
+            raise Question(f"{lacking}What would you like? This is what the team can do:\n{menu}")
+        if len(said.names) > 1:
+            raise Question(f"{lacking}Which company do you mean: {' or '.join(said.names)}?")
+        if lacking or skill and "one-company" in skills[skill].tags and not said.names:
             raise Question(
-                f"What would you like for {company}? I can research it, score it, draft an "
-                "approach, or find who shares its clients."
+                f"{lacking}Which company? Give a name from the catalogue, or a new company's web address."
             )
         if skill is None:
-            menu = "\n".join(f"- {one.description}" for one in skills.values())
-            raise Question(f"What would you like? This is what the team can do:\n{menu}")
-        if "one-company" in skills[skill].tags and not company:
             raise Question(
-                "Which company? Give a name from the catalogue, or a new company's web address."
+                f"What would you like for {said.names[0]}? I can research it, score it, draft an "
+                "approach, or find who shares its clients."
             )
-        return {"skill": skill, "company": company}
+        return {"skill": skill, "company": next(iter(said.known or catalogue.add(said.new)), None)}
 
     async def work(self, request: Request) -> dict[str, str]:
         context, registry, company = self.context, self.registry, request.company
@@ -87,16 +97,19 @@ class Coordinator:
         return {"reply": in_words(await remote.ask(request.text if own_words else company or ""))}
 
     async def verify(self, request: Request) -> dict[str, str]:
-        about_one = {"one-company", "any-company"} & {*(await self._skills())[request.skill].tags}
-        company = request.company if about_one else None
-        request_and_reply = {"request": request.text, "company": company, "reply": request.reply}
+        request_and_reply = {
+            "request": request.text,
+            "company": request.company,
+            "reply": request.reply,
+        }
         verdict = await self.registry.ask("answers", request_and_reply)
         notes = [
             f"The {name} agent did not answer, and was left out." for name in self.registry.absent
         ]
         if request.skill in ("scout", "rank"):
             asked = LIST_LENGTH.sub("", request.text.partition("\n")[0])
-            if unread := routing.unread_words(asked, list((await self._skills()).values())):
+            used = [one for one in (await self._skills()).values() if one.id in ("scout", "rank")]
+            if unread := routing.unread_words(asked, used):
                 notes.append(
                     f"I rank by acquirer.toml alone, and did not use these words: {', '.join(unread[:12])}. "
                     "To change what counts, edit that file."
@@ -106,34 +119,27 @@ class Coordinator:
             notes.append(f"The check agent doubts that this answers your request. {why}")
         return {"reply": "\n\n".join([request.reply, *notes]).strip()}
 
-    async def _company(self, text: str, skills: list[AgentSkill]) -> str | None:
-        """The company in the newest line, or in an earlier one if that only says "score it"."""
-        catalogue = self.context.catalogue
-        for line in text.splitlines():
-            if new := routing.new_company_in(line):
-                return catalogue.add([new])[0]
-            if not catalogue.stages():
-                await self.registry.ask("discover")
-            company = routing.company_in(line, catalogue.stages())
-            if company or routing.unread_words(line, skills):  # perhaps a name that we lack
-                return company
-        return None
-
     async def _skills(self) -> dict[str, AgentSkill]:
         skills = [*OWN_SKILLS, *(remote.skill for remote in await self.registry.skills())]
         return {skill.id: skill for skill in skills if "internal" not in skill.tags}
 
-    async def _choose(self, text: str, company: str | None, skills: list[AgentSkill]) -> str | None:
-        if company and routing.words_of(text) in routing.words_of(company):
-            return None  # a bare name: even a model could only guess
+    async def _read(self, text: str, skills: list[AgentSkill]) -> tuple[str | None, Mentions]:
+        """After a question, `text` has the user's earlier lines too, newest first."""
+        hosts, skill, names = self.context.catalogue.hosts(), None, None
         if llm := self.context.llm():
             try:
-                return await routing.skill_by_model(llm, text, skills)
+                skill, names = await routing.read_by_model(llm, text, skills)
             except ModelOutputError as error:
                 report(f"Routing by rules, because {error}")
-        # After a question, the user's newest line may be a whole new request.
-        chosen = (routing.skill_by_rules(line, company, skills) for line in text.splitlines())
-        return next(filter(None, chosen), None)
+        lines = [routing.mentions_in(line, hosts, skills, names) for line in text.splitlines()]
+        # A name that we lack has been reported already, if it is in an earlier line.
+        said = next((line for line in lines if line.names), lines[0])
+        said = lines[0] if said.unknown else said
+        if names is None:
+            chosen = (routing.skill_by_rules(line, bool(said.names), skills) for line in lines)
+            skill = next(filter(None, chosen), None)
+        bare_name = all(words_of(line.rest) in words_of(" ".join(said.names)) for line in lines)
+        return None if bare_name else skill, said  # for that, even a model could only guess
 
 
 async def build(context: AgentContext) -> Agent:
@@ -148,7 +154,7 @@ async def build(context: AgentContext) -> Agent:
     async def serve(text: str) -> Reply:
         number_calls()
         done = await workflow.ainvoke(Request(text))
-        return {"text": done["reply"], "company": done["company"], "skill": done["skill"]}
+        return {"text": done["reply"], "company": done.get("company"), "skill": done["skill"]}
 
     async def vet_afresh(name: str) -> Reply:
         return (await vet(context, registry, name, afresh=True, quietly=True)).model_dump()

@@ -9,24 +9,44 @@ A skill's tags are the words that lead to it, except for these special ones:
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from a2a.types import AgentSkill
-from pydantic import create_model
+from pydantic import Field, ValidationError, create_model
 
 from company_scout.facts import Candidate, host_of
 from company_scout.llm import Llm, ModelOutputError
 
 SPECIAL_TAGS = {"internal", "one-company", "any-company", "request"}
-PROMPT = """Choose the skill that serves the user's request.
-Choose "none" if none does, or if the request only names a company and asks for nothing."""
+PROMPT = """Read the user's request into JSON.
+skill: the one that serves the request, or "none" if none does or the request asks for nothing.
+companies: each company's name in the request, copied exactly. Often there is none."""
+
+_FILLER = """a about again all an and any are as be by can companies company could do does for good has
+have how i in is it its know like me my now of ok on one ones our please s see show so tell that the
+their them then they this to us want we what which who whom with would yes you at"""
+_ADDRESS = re.compile(
+    r"(?:(?<=\s)(?P<name>(?:[A-Z0-9&][\w&'.-]* ){1,5})(?:at |\())?"
+    r"\b(?P<website>(?:https?://|www\.)[\w-]+(?:\.[\w-]+)+[^\s,()<>\[\]]*)"
+)
 
 
-_FILLER = """a about again all an and any are as be can companies company could do does for good how i
-in is it its like me my now of ok on one ones our please s show so tell that the their them then they
-this to us want we what which who with would yes you"""
+@dataclass(frozen=True)
+class Mentions:
+    """The companies that one line speaks of."""
+
+    known: list[str]
+    new: list[Candidate]
+    """Those with a web address that the catalogue lacks."""
+    unknown: list[str]
+    rest: str
+    """The line without its addresses and whole names."""
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.known, *(one.name for one in self.new), *self.unknown]
 
 
 def words_of(text: str) -> str:
@@ -40,67 +60,82 @@ def unread_words(request: str, skills: Sequence[AgentSkill]) -> list[str]:
     return [word for word in words_of(request).split() if f" {word} " not in known]
 
 
-def company_in(request: str, names: Iterable[str]) -> str | None:
-    """The company named first: in full, or else by a first word that only it has."""
-    said, full = words_of(request), {name: words_of(name) for name in names}
-    first = {name: f" {words.split()[0]} " for name, words in full.items() if words.strip()}
-    counts = Counter(first.values())
-    # Alone, "Data" or "Best" is a name only if it is all that was typed, or has a capital inside.
-    capitals = words_of(" ".join(re.findall(r"(?<=\s)[^\Wa-z]\w*", request)))
-    short = {
-        name: word
-        for name, word in first.items()
-        if counts[word] == 1
-        and (word in capitals or said.endswith(word) or len(word) > 7)
-        # "Acme Robotics" is not "Acme Data".
-        and not re.search(rf"\b(?i:{re.escape(word.strip())}) [A-Z][a-z]", request)
-    }
-    found = [
-        (said.index(form), -len(form), name)
-        for forms in (full, short)
-        for name, form in forms.items()
-        if form.strip() and form in said
-    ]
-    return min(found)[2] if found else None
+def mentions_in(
+    line: str,
+    hosts: dict[str, str],
+    skills: Sequence[AgentSkill],
+    names: Iterable[str] | None = None,
+) -> Mentions:
+    """`hosts` has each company's name by its website. `names` are those that a model found."""
+    known, new, unknown = [], [], []
+    for found in _ADDRESS.finditer(line):
+        website = re.sub(r"^www", "https://www", found["website"].rstrip(".?!"))
+        name = (found["name"] or "").strip()
+        if (host := host_of(website)) in hosts:
+            known.append(hosts[host])
+        else:
+            name = "" if _starting_with(name, hosts) else name  # that is another company
+            new.append(Candidate(name=(name or host)[:100], website=website))
+        line = line.replace(found[0] if name and host not in hosts else found["website"], ",")
+    for name in sorted(hosts.values(), key=len, reverse=True):
+        if words := words_of(name).split():
+            line, count = re.subn(r"(?i)\b" + r"[\W_]+".join(words) + r"\b", ",", line)
+            known += [name] * count
+    # A name has a capital inside a sentence, follows a word such as "at", or starts a known name.
+    for found in re.finditer(r"[A-Z]\w*(?: [A-Z]\w*)*|\w+", line):
+        name = " ".join(word for word in found[0].split() if unread_words(word, skills))
+        before = line[: found.start() + found[0].find(name[:1] and name.split()[0])]
+        capital = name[:1].isupper() and re.search(r"[\w,] $", before)
+        if matches := _starting_with(name, hosts):
+            known += matches
+        elif (
+            name
+            and names is None
+            and (capital or re.search(r"\b(at|to|with|of|for|about) $", before))
+        ):
+            unknown.append(name)
+    for name in names or []:
+        # Only a name that stands in the line counts, so a model cannot make one up.
+        if words_of(name) in words_of(line) and unread_words(name, skills):
+            unknown += [] if _starting_with(name, hosts) else [name]
+    return Mentions(list(dict.fromkeys(known)), new, unknown, line)
 
 
-def new_company_in(request: str) -> Candidate | None:
-    """From "Research Acme Data at https://acme.com", or from an address alone."""
-    found = re.search(r"\b(?:https?://|www\.)[\w-]+(?:\.[\w-]+)+[^\s,()<>\[\]]*", request)
-    if not found:
-        return None
-    website = found[0].rstrip(".?!")
-    website = website if "//" in website else f"https://{website}"
-    named = re.search(r"\s((?:[A-Z0-9&][\w&'.-]* ){1,5})(?:at |\()$", request[: found.start()])
-    return Candidate(name=(named[1].strip() if named else host_of(website))[:100], website=website)
+def _starting_with(name: str, hosts: dict[str, str]) -> list[str]:
+    return [one for one in hosts.values() if name and words_of(one).startswith(words_of(name))]
 
 
-def skill_by_rules(request: str, company: str | None, skills: Sequence[AgentSkill]) -> str | None:
-    """The skill whose tags the request has most of. A long phrase outweighs a word."""
-    said = words_of(re.sub(r"https?://\S+", "", request))
-    if company:
-        # The company may come from an earlier line, which "Find companies that fit" is not about.
-        pointed = len(said.split()) == 1 or re.search(
-            " (its?|them|their) |//|www", f"{said}{request}"
-        )
-        meant = pointed or company_in(request, [company])
-        said, company = said.replace(words_of(company), " "), company if meant else None
+def skill_by_rules(said: Mentions, has_company: bool, skills: Sequence[AgentSkill]) -> str | None:
+    """The skill whose tags the line has most of. A long phrase outweighs a word."""
+    words = words_of(said.rest)
 
     def fit(skill: AgentSkill) -> tuple[bool, bool, int]:
-        matched = [tag for tag in set(skill.tags) - SPECIAL_TAGS if words_of(tag) in said]
-        suits = bool({"one-company", "any-company"} & set(skill.tags))
-        suits = suits if company else "one-company" not in skill.tags
+        matched = [tag for tag in set(skill.tags) - SPECIAL_TAGS if words_of(tag) in words]
+        suits = "one-company" not in skill.tags
+        if has_company and " companies " not in words:
+            suits = takes_company(skill)
         return bool(matched), suits, sum(map(len, matched))
 
     best = max(skills, key=fit, default=None)
     return best.id if best and fit(best)[0] else None
 
 
-async def skill_by_model(llm: Llm, request: str, skills: Sequence[AgentSkill]) -> str | None:
+def takes_company(skill: AgentSkill) -> bool:
+    return bool({"one-company", "any-company"} & set(skill.tags))
+
+
+async def read_by_model(
+    llm: Llm, request: str, skills: Sequence[AgentSkill]
+) -> tuple[str | None, list[str]]:
+    """The skill, and the companies' names as they were typed. Code decides what to do with them."""
     menu = {skill.id: skill.description for skill in skills}
     choices: Any = (*menu, "none")
-    form = create_model("Route", __doc__="The chosen skill.", skill=(Literal[choices], ...))
-    reply = await llm.fill(form, PROMPT, json.dumps({"skills": menu, "request": request}))
-    if reply.get("skill") not in choices:
-        raise ModelOutputError("did not choose one of the skills")
-    return reply["skill"] if reply["skill"] in menu else None
+    form: Any = create_model(
+        "Request", skill=(Literal[choices], ...), companies=(list[str], Field(max_length=4))
+    )
+    shown = json.dumps({"skills": menu, "request": request}, ensure_ascii=False)
+    try:
+        read = form.model_validate(await llm.fill(form, PROMPT, shown))
+    except ValidationError:
+        raise ModelOutputError("did not fill in the request's form") from None
+    return read.skill if read.skill in menu else None, read.companies

@@ -55,6 +55,10 @@ class Catalogue:
         with transaction(self.path) as db:
             return dict(db.execute("SELECT name, stage FROM companies ORDER BY name"))
 
+    def hosts(self) -> dict[str, str]:
+        with transaction(self.path) as db:
+            return dict(db.execute("SELECT host, name FROM companies ORDER BY name"))
+
     def stale(self, days: float) -> list[str]:
         query = "SELECT name FROM companies WHERE checked_at <= ? ORDER BY checked_at"
         with transaction(self.path) as db:

@@ -77,6 +77,10 @@ def company(request: Request, name: str) -> dict[str, Any]:
     return {**card, "changes": team.catalogue.changes(name)}
 
 
+def forget(request: Request, name: str) -> None:
+    _team(request).catalogue.remove(name)
+
+
 def export(request: Request, q: str = "") -> Response:
     headers = {"Content-Disposition": 'attachment; filename="companies.csv"'}
     return Response(as_csv(companies(request, q)), media_type="text/csv", headers=headers)
@@ -111,6 +115,7 @@ ROUTES: list[tuple[str, str, Callable[..., Any]]] = [
     ("GET", "/api/chats/{chat}", saved_chat),
     ("GET", "/api/companies", companies),
     ("GET", "/api/company", company),
+    ("DELETE", "/api/company", forget),
     ("GET", "/api/export.csv", export),
     ("GET", "/invented/{host}/{path:path}", invented_page),
 ]

@@ -1,5 +1,5 @@
 import { ask, chatId, newChatId, restore } from "./chat.js";
-import { $, badge, el, getJson } from "./dom.js";
+import { $, api, badge, el, getJson } from "./dom.js";
 import { scorecard } from "./scorecard.js";
 
 const dollars = new Intl.NumberFormat("en", { style: "currency", currency: "USD", notation: "compact", maximumSignificantDigits: 3 });
@@ -46,9 +46,18 @@ async function choose(name) {
     chosen = undefined; // it was taken out of the catalogue
     throw error;
   });
-  if (name === chosen) $("scorecard").replaceChildren(...scorecard(card, about.invented));
+  const remove = Object.assign(el("button", { id: "remove" }, "Remove from the catalogue"), { onclick: () => forget(name) });
+  if (name === chosen) $("scorecard").replaceChildren(...scorecard(card, about.invented), remove);
   suggest();
 }
+
+const forget = safely(async (name) => {
+  if (!confirm(`Remove ${name}, with all that was found about it?`)) return;
+  await api(`/api/company?${new URLSearchParams({ name })}`, { method: "DELETE" });
+  chosen = undefined;
+  $("scorecard").replaceChildren();
+  await refresh();
+});
 
 function suggest() {
   const requests = about.recorded ?? ["Find companies that fit", ...(chosen
@@ -71,6 +80,10 @@ const send = safely(async (text) => {
 async function refresh(name) {
   about = await getJson("/api/about");
   $("acquirer").textContent = `for ${about.acquirer}`;
+  $("badges").replaceChildren(
+    about.invented ? badge("Sample web: every company is invented", "partial") : badge("Real web"),
+    badge(about.model ? `LLM: ${about.model}${about.recorded ? ", recorded" : ""}` : "Rules only, no LLM"));
+  suggest();
   await Promise.all([list(), listChats(), (name || chosen) && choose(name || chosen)]);
 }
 
@@ -82,17 +95,12 @@ async function listChats() {
 }
 
 async function open() {
-  about = await getJson("/api/about");
   if (!chatId()) history.replaceState(null, "", `#${newChatId()}`);
-  $("badges").replaceChildren(
-    about.invented ? badge("Sample web: every company is invented", "partial") : badge("Real web"),
-    badge(about.model ? `LLM: ${about.model}${about.recorded ? ", recorded" : ""}` : "Rules only, no LLM"));
-  suggest();
   $("send").disabled = true;
-  await refresh();
+  await safely(refresh)(); // a slip in acquirer.toml is shown, and leaves the chat usable
   const reply = await restore();
   $("send").disabled = false;
-  if (reply) await refresh(reply.company);
+  await refresh(reply?.company);
 }
 
 $("ask").onsubmit = (event) => (event.preventDefault(), send($("request").value));
