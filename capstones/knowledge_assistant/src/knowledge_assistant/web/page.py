@@ -92,10 +92,11 @@ def ask_for_approval(conversation: Conversation, pending: Pending) -> None:
 
     def field(widget: Callable[..., Any], label: str, first: str, **more: object) -> str:
         key = f"{label} {pending.id}"
-        st.session_state.setdefault(key, edits().get(key, first))
-        return widget(
-            label, key=key, on_change=lambda: edits().update({key: st.session_state[key]}), **more
-        )
+
+        def save() -> None:
+            edits()[key] = st.session_state[key]
+
+        return widget(label, edits().get(key, first), key=key, on_change=save, **more)
 
     with st.container(border=True, key="draft"):
         st.text(f"Nothing has been sent yet. If you approve, this goes to {destination(draft)}.")
