@@ -140,7 +140,7 @@ def stop_server(course):
 
 def test_a_setting_gives_a_larger_context(course, model_file, monkeypatch):
     monkeypatch.setenv("WORKSHOP_LOCAL_CONTEXT", "1024")
-    with pytest.raises(WorkshopError, match="context"):
+    with pytest.raises(WorkshopError, match="context holds.*includeTools.*WORKSHOP_LOCAL_CONTEXT"):
         chat_model().invoke("x" * 2000)
     stop_server(course)
     monkeypatch.setenv("WORKSHOP_LOCAL_CONTEXT", "4,096")

@@ -20,6 +20,7 @@ _NO_TOOLS = re.compile(
     r"|requires --(jinja|enable-auto-tool-choice)",
     re.I,
 )
+_TOO_LONG = re.compile(r"context.(length|size|window)|prompt is too long|input token count", re.I)
 
 
 class ModelCallError(WorkshopError):
@@ -67,6 +68,16 @@ def explain(error: Exception, model: ModelConfig) -> ModelCallError:
     if status == 402 or "insufficient_quota" in str(getattr(error, "body", "")):
         return ModelCallError(
             f"{who} has no credit left.", "Add some, or use another key or model."
+        )
+    if status in (400, 413) and _TOO_LONG.search(said):
+        fix = 'Start a new conversation, ask a tool for less, or choose tools with "includeTools".'
+        if model.provider == "local":
+            fix += (
+                " Or raise WORKSHOP_LOCAL_CONTEXT, and restart each notebook that uses the model."
+            )
+        return ModelCallError(
+            f"{who} was sent more messages, tools and results than its context holds.",
+            f"{fix} Its server said: {said}",
         )
     if status == 429:
         fix = "Wait a minute, or use a key that fewer people share."
