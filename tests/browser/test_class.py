@@ -132,19 +132,23 @@ def test_the_welcome_page_leads_to_the_next_exercise_and_a_quiz_marks_itself(cou
 
 def test_next_links_alone_lead_along_the_three_hour_track(course, monkeypatch):
     monkeypatch.setenv("WORKSHOP_TRACK", "three-hours")
-    errors = (
-        f"{NOTEBOOK}.model.toJSON().cells.flatMap(c => c.outputs ?? []).flatMap(o => o.ename ?? [])"
-    )
     stops = ["welcome", *(lesson.stem for lesson in current_track().lessons)]
     with jupyterlab() as url, offline_page() as page:
         page.goto(f"{url}/?token=test")
         for stop in stops:
             wait_for_kernel(page, f"{stop}.ipynb")
-            command(page, "notebook:run-all-cells")
-            assert page.evaluate(errors) == []
+            # The cell with the link. That the others run from the top is tested under "mistakes".
+            index = 2 if stop == "welcome" else -1
+            page.evaluate(
+                f"""index => {{
+                    const notebook = {NOTEBOOK}.content;
+                    notebook.activeCellIndex = notebook.widgets.indexOf(notebook.widgets.at(index));
+                    return notebook.scrollToItem(notebook.activeCellIndex, "center").then(() => null);
+                }}""",
+                index,
+            )
+            command(page, "notebook:run-cell")
             words = "last lesson of your track" if stop == stops[-1] else "Next:"
-            if stop == "welcome":
-                page.evaluate(f"{NOTEBOOK}.content.scrollToItem(2).then(() => null)")
             output = page.locator(".jp-OutputArea-output:visible", has_text=words)
             output.get_by_role("link").first.click()
         wait_for_kernel(page, "welcome.ipynb")

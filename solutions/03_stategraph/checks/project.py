@@ -1,9 +1,9 @@
 from collections.abc import Callable
-from types import SimpleNamespace
 from typing import Any
 
 from langchain_core.language_models import GenericFakeChatModel
 from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.runtime import Runtime
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import Send
 
@@ -61,7 +61,7 @@ def recall(attempt: Callable[..., Any]) -> None:
         for number, fact in enumerate(facts):
             store.put(("facts", customer), str(number), {"text": fact})
     for customer, facts in known.items():
-        update = attempt({"customer": customer, "text": "Hello."}, SimpleNamespace(store=store))
+        update = attempt({"customer": customer, "text": "Hello."}, Runtime(store=store))
         require_type(update, dict, 'an update such as {"facts": [...]}')
         got = update.get("facts")
         require(
