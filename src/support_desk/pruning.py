@@ -7,6 +7,8 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from support_desk.database import Database
 
 KEEP_SECONDS = 3600
+KEEP_DETAILS_SECONDS = 30 * 24 * 3600
+"""For the prompts and messages that the step view shows."""
 TABLES = [
     "CREATE TABLE IF NOT EXISTS threads (id TEXT PRIMARY KEY, customer TEXT, used DOUBLE PRECISION)"
 ]
@@ -25,3 +27,5 @@ async def prune(db: Database, checkpointer: BaseCheckpointSaver) -> None:
     for row in db.run(sql, before=time.time() - KEEP_SECONDS):
         await checkpointer.adelete_thread(row["id"])
         db.run("DELETE FROM threads WHERE id = :id", id=row["id"])
+    sql = "UPDATE spans SET details = NULL WHERE started < :before AND details IS NOT NULL"
+    db.run(sql, before=int((time.time() - KEEP_DETAILS_SECONDS) * 1e9))

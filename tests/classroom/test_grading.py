@@ -213,3 +213,11 @@ def test_one_bad_cell_costs_only_its_own_exercise(course, bad, said):
     row = Grader(TRACK, 900, 4000).grade(HandIn("ada", [course / CORE]))
     assert [row[exercise.id] for exercise in TRACK.exercises] == ["passed", "failed", "passed"]
     assert said in row["feedback"]
+
+
+def test_the_marks_are_saved_or_else_printed(tmp_path):
+    (tmp_path / "in/Zoë").mkdir(parents=True)
+    assert workshop("grade", tmp_path / "in", "--output", tmp_path / "marks.csv").stdout == ""
+    assert list(rows_of((tmp_path / "marks.csv").read_text("utf-8"))) == ["Zoë"]
+    failed = workshop("grade", tmp_path / "in", "--output", tmp_path / "nowhere/marks.csv")
+    assert (failed.returncode, list(rows_of(failed.stdout))) == (1, ["Zoë"])

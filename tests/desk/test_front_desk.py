@@ -31,6 +31,9 @@ def steps(db, message, **request):
     return form.steps(form.schema(chat).model_validate({"requests": [request]}), chat)
 
 
+HOW_MUCH = "How much would you like back on order {}?"
+
+
 def refund(task):
     return Call("ask_refunds", {"task": task})
 
@@ -43,8 +46,8 @@ def refund(task):
         ({"intent": "refund", "order": "bell", "amount": "$2.5"}, refund("Refund $2.50 on order 1001.")),
         ({"intent": "refund", "order": "pump", "amount": "50%"}, refund("Refund $15.00 on order 1006.")),
         ({"intent": "question", "order": "bell"}, Call("ask_orders", {"task": "Track order 1001."})),
-        ({"intent": "refund", "order": "bell", "amount": "part"}, "How much would you like back on order 1001?"),
-        ({"intent": "refund", "order": "2002", "amount": "5%"}, "How much would you like back on order 2002?"),
+        ({"intent": "refund", "order": "bell", "amount": "part"}, HOW_MUCH.format(1001)),
+        ({"intent": "refund", "order": "2002", "amount": "5%"}, HOW_MUCH.format(2002)),
         ({"intent": "complaint", "order": "bell"}, Call("ask_orders", {"task": "Track order 1001."})),
         ({"intent": "recall"}, "You told me:\nI ride a tandem"),
         ({"intent": "warranty"}, HandOver("warranty")),

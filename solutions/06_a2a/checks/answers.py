@@ -16,6 +16,8 @@ WRONG = {
         ("[-1].text)", "[-1])", "takes a string"),
         ("        await task.complete()\n", "", "task.complete()"),
         ('["messages"][-1]', '["messages"][0]', "last message"),
+        ("except Exception", "except KeyError", "must then end as failed"),
+        ('"I could not work that out."', "str(error)", "own text reached the client"),
     ],
     "text_agent.py": [
         ("agent.with_config(recursion_limit=40)", "agent", "no step limit"),

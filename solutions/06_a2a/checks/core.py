@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from a2a.helpers import (
 from a2a.types import Role, SendMessageRequest, StreamResponse, TaskState
 from a2a.utils.errors import A2AError
 
+from workshop.a2a.answer import read_answer
 from workshop.a2a.client import connect
 from workshop.exercises import Wrong, checks, require, require_equal
 from workshop.exercises.kit.probes import answered, ask_agent, http_server
@@ -53,9 +55,10 @@ def read_task(attempt: Callable[..., Any]) -> None:
 
 @checks(
     "executor.py",
-    nudge="Four lines, each with an await: start, run the agent, deliver, finish.",
-    approach="After start_work, keep the result of self.agent.ainvoke(...). Its answer is "
-    'result["messages"][-1].text. Wrap that in new_text_part for add_artifact, then complete.',
+    nudge="Follow the diagram: four awaits. Then ask what the client sees if the agent raises.",
+    approach='Await start_work. In a try, await self.agent.ainvoke({"messages": [("user", text)]}); if '
+    "it raises, await task.failed with a fixed sentence, and return. The answer is "
+    'result["messages"][-1].text: wrap it in new_text_part for add_artifact, then complete.',
 )
 async def executor(script: Path) -> None:
     async with (
@@ -105,6 +108,22 @@ async def executor(script: Path) -> None:
                 [expected],
                 f"Asked {question!r}, deliver the text of the agent's last message.",
             )
+
+        events = []
+        with suppress(A2AError):  # the agent meets its step limit, and raises
+            events = await answered(send(f"What is {' + '.join(['1'] * 30)}?"), "Your executor")
+        answer = read_answer(events)
+        require(
+            answer.state == "failed" and answer.text,
+            "Given too long a sum, the agent raised an error. Your task must then end as failed, "
+            "with a status message.",
+            kind="Does not report the agent's error",
+        )
+        require(
+            "recursion limit" not in answer.text.lower(),
+            f"The error's own text reached the client: {answer.text[:80]}… Write a sentence of your own.",
+            kind="Leaks an error's text",
+        )
 
 
 @checks(

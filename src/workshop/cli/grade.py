@@ -15,6 +15,9 @@ def grade(
     seconds: Annotated[int, typer.Option(min=1, help="The time limit for each hand-in.")] = 900,
     megabytes: Annotated[int, typer.Option(min=1, help="The memory limit for each.")] = 4000,
     jobs: Annotated[int, typer.Option(min=1, help="How many to check at once.")] = 1,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Save the CSV there.")
+    ] = None,
 ) -> None:
     """Check each hand-in inside DIR, and print a CSV. This RUNS the learners' code."""
     from workshop.app.spreadsheet import as_csv
@@ -37,4 +40,12 @@ def grade(
                 say(f"{done} {row['note']}".strip(), as_json=True)
         finally:
             grader.stopping.set()
+    if output:  # Windows PowerShell's > would encode it again, and spoil the names
+        try:
+            output.write_bytes(as_csv(rows))
+            return
+        except OSError as error:  # as when Excel has it open
+            say(f"{output} cannot be written ({error.strerror}), so here it is.", as_json=True)
     sys.stdout.buffer.write(as_csv(rows))
+    if output:
+        raise typer.Exit(1)
