@@ -14,7 +14,7 @@ from support_desk.step_view.run import as_tree
 from workshop.errors import WorkshopError
 from workshop.tracing import spans
 from workshop.tracing.runs import Run
-from workshop.tracing.span_files import DETAILS, SPANS, folder_of
+from workshop.tracing.span_files import folder_of
 from workshop.tracing.tool_spans import trace_tools
 
 
@@ -30,7 +30,7 @@ class Trace(Run):
             raise WorkshopError("Tracing is off. Unset OTEL_SDK_DISABLED and OTEL_TRACES_SAMPLER.")
         self._folder = folder_of(self.span.get_span_context().trace_id)
         self.id = self._folder.name
-        self._lines: dict[str, list[bytes]] = {}  # the folder's, once it is removed
+        self._lines: list[bytes] = []  # the folder's, once it is removed
         self._final: Step | None = None
         self._reading = threading.RLock()  # a live view reads from another thread
         open_traces.append(self)
@@ -40,30 +40,30 @@ class Trace(Run):
         with self._reading:
             if self._final:
                 return self._final
-            root = _tree(self._read(SPANS), self._read(DETAILS))
+            root = _tree(self._read())
             if self._lines:
-                self._final, self._lines = root, {}
+                self._final, self._lines = root, []
             return root
 
     @property
     def outline(self) -> Step:
         """The tree without its details, which is quick enough to redraw while the run goes on."""
         with self._reading:
-            return self._final or _tree(self._read(SPANS), [])
+            return self._final or _tree([line for line in self._read() if line[:1] == b"{"])
 
     def close(self) -> None:
         if self.span.is_recording():
             self.span.end()
         open_traces.remove(self)
         with self._reading:
-            self._lines = {kind: self._read(kind) for kind in (SPANS, DETAILS)}
+            self._lines = self._read()
             shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _read(self, kind: str) -> list[bytes]:
+    def _read(self) -> list[bytes]:
         if self._lines:
-            return self._lines[kind]
+            return self._lines
         # What follows the last line break is empty, or still being written.
-        files = self._folder.glob(f"*.{kind}")
+        files = self._folder.glob("*.jsonl")
         return [line for path in files for line in path.read_bytes().split(b"\n")[:-1]]
 
 
@@ -77,11 +77,14 @@ def trace(name: str = "in all") -> Iterator[Trace]:
         yield collected
 
 
-def _tree(span_lines: list[bytes], detail_lines: list[bytes]) -> Step:
-    steps = {fields["id"]: Step(**fields) for fields in map(json.loads, span_lines)}
-    for span_id, details in map(json.loads, detail_lines):
-        if step := steps.get(span_id):
-            _add_details(step, details)
+def _tree(lines: list[bytes]) -> Step:
+    steps: dict[str, Step] = {}
+    for line in map(json.loads, lines):
+        if isinstance(line, dict):
+            steps[line["id"]] = Step(**line)
+        else:  # it follows the span's last line
+            for details in line[1]:
+                _add_details(steps[line[0]], details)
     return as_tree(steps.values())
 
 

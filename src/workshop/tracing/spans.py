@@ -122,14 +122,13 @@ def set_output(span: Span, output: Any, failed: bool = False) -> None:
 def is_collected(span: Span) -> bool:
     """Whether a `trace()` block on this machine is collecting the span's trace."""
     ids = span.get_span_context()
-    return ids.trace_flags.sampled and _files().folder(ids.trace_id).exists()
+    return ids.trace_flags.sampled and bool(_files().file(ids.trace_id))
 
 
 def note(span: Span, **details: Any) -> None:
     """Add to `Step.details`. These go only to `trace()`, and never to a collector."""
     if span.is_recording():
-        ids = span.get_span_context()
-        _files().append(ids.trace_id, "details", [f"{ids.span_id:016x}", details])
+        _files().note(span, details)
 
 
 def _whole_text(value: Any) -> str:
