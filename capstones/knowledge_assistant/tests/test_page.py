@@ -62,16 +62,15 @@ def test_a_visit(command, outbox):
         with started([*command, "--port", port], port):
             page.goto(address)
             page.get_by_text("four months").first.wait_for()
-            page.wait_for_function("() => !!document.oninput")
-            page.get_by_label("Text", exact=True).fill("Lunch is on.")
+            box = page.get_by_label("Text", exact=True)
 
-            def in_a_new_session():  # the edit is saved when the typing pauses
-                with page.context.browser.new_page() as other:
-                    other.goto(address)
-                    return other.get_by_label("Text", exact=True).input_value(timeout=120_000)
+            def edit_lasts_through_a_reload():
+                box.fill("Lunch is on.")
+                page.wait_for_timeout(3000)  # it is saved when the typing pauses
+                page.reload()
+                return box.input_value() == "Lunch is on."
 
-            assert eventually(lambda: in_a_new_session() == "Lunch is on.", 120)
-            page.reload()
+            assert eventually(edit_lasts_through_a_reload, 120)
             assert outbox() == []
             click(page, "Approve and send")
             page.get_by_text("Saved to the local outbox").first.wait_for()

@@ -59,8 +59,6 @@ class Coordinator:
             await self.registry.ask("discover")
         skill, said = await self._read(request.text, list(skills.values()))
         lacking = "".join(f"I have no company named “{name}”. " for name in said.unknown)
-        if skill == "scout" and said.known:  # a small model's usual slip, and a batch is costly
-            skill = None
         if skill and not routing.takes_company(skills[skill]):
             return {"skill": skill}
         if not (skill or said.known or said.new):
@@ -138,6 +136,8 @@ class Coordinator:
         if names is None:
             chosen = (routing.skill_by_rules(line, bool(said.names), skills) for line in lines)
             skill = next(filter(None, chosen), None)
+        if skill == "scout" and lines[0].known:  # a small model's slip, and a batch is costly
+            skill = None
         bare_name = all(words_of(line.rest) in words_of(" ".join(said.names)) for line in lines)
         return None if bare_name else skill, said  # for that, even a model could only guess
 
