@@ -117,8 +117,8 @@ def _feedback(report: Path) -> str:
 
 def _memory(process: psutil.Process) -> int:
     """Only its own pages. Those of shared libraries must not count once for each process."""
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         return int(process.memory_full_info().uss)
-    with suppress(psutil.Error):  # macOS gives that figure only to root
+    with suppress(psutil.Error):  # macOS gives that figure only to root, and Wine to nobody
         return int(process.memory_info().rss)
     return 0
