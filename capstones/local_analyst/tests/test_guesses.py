@@ -23,6 +23,7 @@ def rooms(tmp_path):
         sheet.write_row("A2", ["floor", "room", "seats", "rent"])
         for number, (room, seats) in enumerate([("Oak", 8), ("Elm", 20), ("Ash", 5)], 2):
             sheet.write_row(number, 0, ["Ground", room, seats, 100])
+        sheet.write_blank("A4", None, book.add_format())
         sheet.merge_range("A3:A4", "Upper")
         sheet.merge_range("D3:D4", 900)
     return path
