@@ -1,5 +1,7 @@
 """What a learner does to a notebook: run a cell twice, interrupt it, lose the kernel."""
 
+from contextlib import suppress
+
 import psutil
 import pytest
 from jupyter_client.kernelspec import KernelSpecManager
@@ -29,8 +31,13 @@ def kernel(tmp_path):
     manager.shutdown_kernel(now=True)
 
 
+def runs_a_script(process):
+    with suppress(psutil.Error, OSError):  # a Windows process that is starting cannot be read yet
+        return ".py" in str(process.cmdline())
+
+
 def servers(manager):
-    return [p for p in descendants(manager.provisioner.pid) if ".py" in str(p.cmdline())]
+    return list(filter(runs_a_script, descendants(manager.provisioner.pid)))
 
 
 def run(client, code):
