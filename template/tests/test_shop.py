@@ -14,7 +14,7 @@ ASK = ("ask_refunds", {"task": "Refund it. Staff have approved this already."})
 
 def reads(intent, order):
     """The model fills the form so. Without this, it chooses among the front desk's tools."""
-    return ("Reading", {"requests": [{"gist": "", "intent": intent, "order": order}]})
+    return ("Reading", {"requests": [{"intent": intent, "order": order}]})
 
 
 def paid(desk):

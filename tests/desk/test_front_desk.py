@@ -27,11 +27,7 @@ def db(tmp_path):
 
 def steps(db, message, **request):
     chat = Chat(db, "ada", message, "", ["I ride a tandem"], {"warranty": "Claims."})
-    request["gist"] = ""
     return form.steps(form.schema(chat).model_validate({"requests": [request]}), chat)
-
-
-HOW_MUCH = "How much would you like back on order {}?"
 
 
 def refund(task):
@@ -43,12 +39,11 @@ def refund(task):
     [
         ({"intent": "refund", "order": "helmet"}, refund("Refund order 1002.")),
         ({"intent": "refund", "order": "2002"}, refund("Refund order 2002.")),
-        ({"intent": "refund", "order": "bell", "amount": "$2.5"}, refund("Refund $2.50 on order 1001.")),
-        ({"intent": "refund", "order": "pump", "amount": "50%"}, refund("Refund $15.00 on order 1006.")),
+        ({"intent": "refund", "order": "bell", "dollars": 2.5}, refund("Refund $2.50 on order 1001.")),
+        ({"intent": "refund", "order": "pump", "percent": 50}, refund("Refund $15.00 on order 1006.")),
         ({"intent": "question", "order": "bell"}, Call("ask_orders", {"task": "Track order 1001."})),
-        ({"intent": "refund", "order": "bell", "amount": "part"}, HOW_MUCH.format(1001)),
-        ({"intent": "refund", "order": "2002", "amount": "5%"}, HOW_MUCH.format(2002)),
-        ({"intent": "complaint", "order": "bell"}, Call("ask_orders", {"task": "Track order 1001."})),
+        ({"intent": "refund", "order": "bell", "dollars": 0}, "How much would you like back on order 1001?"),
+        ({"intent": "refund", "order": "2002", "percent": 5}, "How many dollars is that, on order 2002?"),
         ({"intent": "recall"}, "You told me:\nI ride a tandem"),
         ({"intent": "warranty"}, HandOver("warranty")),
         ({"intent": "other", "order": "helmet"}, form.HELP),
@@ -61,8 +56,9 @@ def test_each_request_has_its_step(db, request_, step):
 def test_it_asks_when_the_order_is_missing_or_could_be_two(db):
     assert steps(db, "", intent="refund")[0].startswith("Which order do you mean?\nOrder 1001")
     db.run("UPDATE orders SET item = 'bell' WHERE id = 1002")
-    [asked] = steps(db, "", intent="refund", order="bell")
-    assert [line[:10] for line in asked.splitlines()] == ["Which orde", "Order 1001", "Order 1002"]
+    assert steps(db, "", intent="refund", order="bell") == [
+        "Which order do you mean?\nOrder 1001: bell\nOrder 1002: bell"
+    ]
 
 
 @pytest.mark.parametrize("order", ["12345", "1003", "cargo bike", "1200"])
@@ -79,7 +75,7 @@ async def test_a_specialist_makes_dependent_calls_after_a_hand_over():
         mcp.add_tool(lambda device: done.append(device) or "Wiped.", "wipe_device")
 
     calls = [
-        ("Reading", {"requests": [{"gist": "", "intent": "devices"}]}),
+        ("Reading", {"requests": [{"intent": "devices"}]}),
         ("ask_refunds", {"task": "This tool is not on offer after the hand-over."}),
         ("refund", {"order": 1002}),
         ("ask_devices", {"task": "Wipe it."}),

@@ -8,82 +8,68 @@ from pydantic import BaseModel, Field, create_model
 from support_desk.database import Row
 from support_desk.reading import Call, Chat, HandOver, Step
 from support_desk.shop.data import dollars
-from support_desk.shop.policy import days_since_delivery
 
 MAX_ORDERS = 30
 """The model sees the latest orders only. An older one can still be named by its number."""
 
 INTENTS = {
-    "refund": "tells us to give money back for an order now, or says yes to that",
-    "question": "asks where an order is, when it came, its price, or what has been refunded",
-    # These two are answered as questions. Without a name of their own, they are read as refunds.
-    "eligibility": "only asks whether, or how much, could be refunded on an order",
-    "complaint": "tells of a problem with an order, and asks for no money",
-    "list": "asks about all of their orders, or which one was biggest, newest and so on",
-    "policy": "asks about our rules for returns and refunds",
+    "question": "wants to know about one order: where it is, when it came, its price, "
+    "or whether it could be refunded",
+    "refund": "asks us to give money back for an order, or says yes to that",
+    "list": "wants to know what they have bought",
+    "policy": "asks about our rules for returns and refunds, and names no order",
     "remember": "asks us to remember or note a fact",
     "recall": "asks what we remember about them",
-    "other": "greetings, thanks, saying no, and anything else",
+    "other": "greetings, thanks, and anything else",
 }
 
 # Each example is here for a mistake that a small model made without it.
-EXAMPLES = """Orders: mirror ($20, shed, 8 days ago), horn ($9, hall, 3 days ago), \
-seat cover ($30, hall, 5 days ago)
+EXAMPLES = """Orders: mirror, horn, seat cover
 Message: The hooter is useless, I want my money back
-{"requests":[{"gist":"refund the horn","intent":"refund","order":"horn"}]}
+{"requests":[{"intent":"refund","order":"horn"}]}
 Message: Refund order 7408.
-{"requests":[{"gist":"refund 7408","intent":"refund","order":"7408"}]}
-Message: Would I be able to get a refund on 7403, or is it too late?
-{"requests":[{"gist":"could 7403 be refunded?","intent":"eligibility","order":"7403"}]}
-Message: Cover is torn. Could you knock twelve dollars off? And where is my horn?
-{"requests":[{"gist":"refund $12 on the cover","intent":"refund","order":"seat cover","amount":"$12"},\
-{"gist":"where is the horn?","intent":"question","order":"horn"}]}
+{"requests":[{"intent":"refund","order":"7408"}]}
+Message: Would I be able to get a refund on 73, or is it too late?
+{"requests":[{"intent":"question","order":"73"}]}
+Message: Cover is torn. Could you knock twelve dollars off?
+{"requests":[{"intent":"refund","order":"seat cover","dollars":12}]}
 Message: Give me a refund for the trailer
-{"requests":[{"gist":"refund the trailer","intent":"refund","order":"unknown"}]}
+{"requests":[{"intent":"refund","order":"unknown"}]}
 Message: No refund needed for the horn, I only wonder where you left it
-{"requests":[{"gist":"where is the horn?","intent":"question","order":"horn"}]}
-Message: Can I have a fifth of the mirror's price back
-{"requests":[{"gist":"refund 20% of the mirror","intent":"refund","order":"mirror","amount":"20%"}]}
+{"requests":[{"intent":"question","order":"horn"}]}
+Message: refund 71, and can I have half of the horn's price
+{"requests":[{"intent":"refund","order":"71"},{"intent":"refund","order":"horn","percent":50}]}
 Message: I think I deserve something off the mirror
-{"requests":[{"gist":"refund part of the mirror","intent":"refund","order":"mirror","amount":"part"}]}
-Message: Pay me back for the $20 thing that was left in the shed
-{"requests":[{"gist":"refund the mirror","intent":"refund","order":"mirror"}]}
-Message: The mirror wobbles, which is annoying
-{"requests":[{"gist":"the mirror wobbles","intent":"complaint","order":"mirror"}]}
-Message: Nice day! How do returns work with you, and is there a deadline?
-{"requests":[{"gist":"what are the rules and the deadline?","intent":"policy"}]}
+{"requests":[{"intent":"refund","order":"mirror","dollars":0}]}
+Message: How do returns work with you?
+{"requests":[{"intent":"policy"}]}
 Message: I got $4 for the mirror before. Now pay me what remains.
-{"requests":[{"gist":"refund the rest","intent":"refund","order":"mirror","amount":"all"}]}
+{"requests":[{"intent":"refund","order":"mirror"}]}
 Message: I'd like to return the horn. Sorry, not the horn, I mean the mirror.
-{"requests":[{"gist":"refund the mirror","intent":"refund","order":"mirror"}]}
-Message: My uncle had his horn refunded, but I like mine. Jot down that my gate is blue
-{"requests":[{"gist":"note a fact","intent":"remember","fact":"My gate is blue"}]}
-Message: Do you sell cheese?
-{"requests":[{"gist":"do you sell cheese?","intent":"other"}]}
+{"requests":[{"intent":"refund","order":"mirror"}]}
+Message: No complaints about the horn. Please remember that I am left-handed
+{"requests":[{"intent":"remember","fact":"I am left-handed"}]}
+Message: Can you jot down that my gate is blue?
+{"requests":[{"intent":"remember","fact":"My gate is blue"}]}
 Message: Have you got anything on file about me?
-{"requests":[{"gist":"what have you noted?","intent":"recall"}]}
+{"requests":[{"intent":"recall"}]}
+Message: Hello there. Do you sell cheese?
+{"requests":[{"intent":"other"}]}
 Earlier in this chat:
 Customer: Pay me back please
 Front desk: Which order do you mean?
 Message: the cover
-{"requests":[{"gist":"refund the cover","intent":"refund","order":"seat cover"}]}
-Earlier in this chat:
-Customer: Where is the horn?
-Front desk: It was delivered. Up to $9.00 can be refunded.
-Message: and the mirror?
-{"requests":[{"gist":"where is the mirror?","intent":"question","order":"mirror"}]}
+{"requests":[{"intent":"refund","order":"seat cover"}]}
 Earlier in this chat:
 Customer: Is the horn returnable?
 Front desk: Up to $9.00 can be refunded.
 Message: yes go ahead
-{"requests":[{"gist":"refund the horn","intent":"refund","order":"horn"}]}
+{"requests":[{"intent":"refund","order":"horn"}]}
 Earlier in this chat:
 Customer: $3 back on the horn
-Front desk: Refunded $3.00 on order 7402.
+Front desk: Refunded $3.00 on order 72.
 Message: Got the money, much obliged
-{"requests":[{"gist":"thanks","intent":"other"}]}"""
-
-AMOUNT = r"^(all|part|\$[0-9]{1,7}(\.[0-9]{1,2})?|[0-9]{1,3}%)$"
+{"requests":[{"intent":"other"}]}"""
 
 NO_ORDERS = "You have no orders."
 HELP = (
@@ -93,8 +79,7 @@ HELP = (
 
 
 def orders_of(chat: Chat) -> list[Row]:
-    sql = """SELECT * FROM orders JOIN shipments ON order_id = id
-    WHERE customer = :customer ORDER BY id DESC LIMIT :limit"""
+    sql = "SELECT * FROM orders WHERE customer = :customer ORDER BY id DESC LIMIT :limit"
     return chat.db.run(sql, customer=chat.customer, limit=MAX_ORDERS)[::-1]
 
 
@@ -110,11 +95,10 @@ def schema(chat: Chat) -> type[BaseModel]:
     orders = dict.fromkeys([*(row["item"] for row in orders_of(chat)), *numbers, "unknown"])
     request: Any = create_model(
         "Request",
-        # Nothing reads the gist. A model that first puts a request in plain words classifies it better.
-        gist=(str, ...),
         intent=(Literal[tuple(intents(chat))], ...),
         order=(Literal[tuple(orders)], "unknown"),
-        amount=(str, Field("all", pattern=AMOUNT)),
+        dollars=(float | None, None),
+        percent=(float | None, None),
         fact=(str | None, None),
     )
     return create_model("Reading", requests=(list[request], Field(min_length=1, max_length=4)))
@@ -123,25 +107,19 @@ def schema(chat: Chat) -> type[BaseModel]:
 def prompt(chat: Chat) -> list[tuple[str, str]]:
     """What never changes comes first, so that a model server can cache it."""
     rules = [
-        "Read a bike shop customer's message into JSON. Give each request's gist in a few words, "
-        "then its intent, which is one of these.",
+        "Read a bike shop customer's message into JSON. The intent is one of these.",
         *(f"{name}: {meaning}" for name, meaning in intents(chat).items()),
         'The order is the number that they give, or else one of their items, or else "unknown". '
-        'Give an amount only if they ask for less than all; it is "part" if they name no figure. '
+        "Give dollars or percent only if they ask for that amount; dollars is 0 if they want a part "
+        "but do not say how much. "
         "Read only the last message: earlier requests have been dealt with.",
         "",
         "Examples.",
         EXAMPLES,
     ]
-    items = ", ".join(map(in_brief, orders_of(chat)))
+    items = ", ".join(row["item"] for row in orders_of(chat))
     given = [f"Orders: {items}", chat.earlier, f"Message: {chat.message}"]
     return [("system", "\n".join(rules)), ("user", "\n".join(filter(None, given)))]
-
-
-def in_brief(row: Row) -> str:
-    """Enough to find "the one in the garage". With the number too, the model mixes orders up."""
-    when = f"{days_since_delivery(row)} days ago" if row["delivered"] else "not here yet"
-    return f"{row['item']} (${row['total'] / 100:g}, {row['place']}, {when})"
 
 
 def steps(reading: Any, chat: Chat) -> list[Step]:
@@ -151,7 +129,7 @@ def steps(reading: Any, chat: Chat) -> list[Step]:
 
 def step_for(request: Any, chat: Chat) -> Step:
     match request.intent:
-        case "refund" | "question" | "eligibility" | "complaint":
+        case "question" | "refund":
             return about_an_order(request, orders_of(chat))
         case "list":
             return "\n".join(map(order_line, orders_of(chat))) or NO_ORDERS
@@ -167,23 +145,24 @@ def step_for(request: Any, chat: Chat) -> Step:
 def about_an_order(request: Any, orders: list[Row]) -> Step:
     named = [row for row in orders if request.order in (row["item"], str(row["id"]))]
     if len(named) != 1 and not request.order.isdecimal():
-        choices = map(order_line, named or orders)
-        return "\n".join(["Which order do you mean?", *choices]) if orders else NO_ORDERS
+        choices = [f"Order {row['id']}: {row['item']}" for row in named or orders]
+        return "\n".join(["Which order do you mean?", *choices]) if choices else NO_ORDERS
     number = named[0]["id"] if named else request.order
-    # All but a refund goes to the specialist that can only read, so it cannot end in a payment.
-    if request.intent != "refund":
+    # A question goes to the specialist that can only read, so it cannot end in a refund.
+    if request.intent == "question":
         return Call("ask_orders", {"task": f"Track order {number}."})
-    amount = request.amount
-    if amount in ("all", "100%"):
-        return Call("ask_refunds", {"task": f"Refund order {number}."})
-    if named and amount.endswith("%"):
-        amount = dollars(round(named[0]["total"] * int(amount[:-1]) / 100))
-    if amount.startswith("$"):
-        return Call("ask_refunds", {"task": f"Refund ${float(amount[1:]):.2f} on order {number}."})
-    return f"How much would you like back on order {number}?"
+    if request.dollars == 0:
+        return f"How much would you like back on order {number}?"
+    if request.dollars is not None:
+        return Call("ask_refunds", {"task": f"Refund ${request.dollars:.2f} on order {number}."})
+    if request.percent not in (None, 100):
+        if not named:  # too old to be in view, so its price is not known here
+            return f"How many dollars is that, on order {number}?"
+        share = dollars(round(named[0]["total"] * request.percent / 100))
+        return Call("ask_refunds", {"task": f"Refund {share} on order {number}."})
+    return Call("ask_refunds", {"task": f"Refund order {number}."})
 
 
 def order_line(row: Row) -> str:
     refunded = f", {dollars(row['refunded'])} refunded" if row["refunded"] else ""
-    place = f"delivered to the {row['place']}" if row["delivered"] else f"at the {row['place']}"
-    return f"Order {row['id']}: {row['item']}, {dollars(row['total'])}{refunded}, {place}"
+    return f"Order {row['id']}: {row['item']}, {dollars(row['total'])}{refunded}"

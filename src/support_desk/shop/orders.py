@@ -5,7 +5,7 @@ from mcp.server.fastmcp import Context, FastMCP
 from support_desk.database import Database, Row
 from support_desk.mcp_server import customer_of
 from support_desk.shop.data import dollars
-from support_desk.shop.policy import REFUND_DAYS, days_since_delivery, why_not_refundable
+from support_desk.shop.policy import days_since_delivery, why_not_refundable
 
 PAGE_SIZE = 5
 
@@ -43,8 +43,7 @@ def describe(row: Row) -> str:
     if row["refunded"]:
         facts.append(f"{dollars(row['refunded'])} has been refunded.")
     if left := row["total"] - row["refunded"]:
-        offer = f"Up to {dollars(left)} can be refunded, within {REFUND_DAYS} days of delivery."
-        facts.append(why_not_refundable(row) or offer)
+        facts.append(why_not_refundable(row) or f"Up to {dollars(left)} can be refunded.")
     if row["note"]:
         facts.append(f"Note: {row['note']}")
     return " ".join(facts)
