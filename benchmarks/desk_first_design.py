@@ -1,4 +1,4 @@
-"""Scores the desk without its form, on every fourth held-out scenario. Uses WORKSHOP_MODEL."""
+"""Scores the desk without its form, on every third held-out scenario. Uses WORKSHOP_MODEL."""
 
 import asyncio
 import json
@@ -10,7 +10,7 @@ from workshop.system.desk import configured_model
 
 async def main() -> None:
     results = []
-    async for result in evaluate(configured_model(), HELD_OUT[::4], form=None):
+    async for result in evaluate(configured_model(), HELD_OUT[::3], form=None):
         print(json.dumps(result), flush=True)
         results.append(result)
     print(json.dumps(summarize(results)))
