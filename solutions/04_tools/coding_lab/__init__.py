@@ -1,0 +1,1 @@
+"""The small repository, and the invented bugs, that the lab "Your own coding agent" works on."""
