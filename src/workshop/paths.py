@@ -15,6 +15,8 @@ CAPSTONES = SOLUTIONS.parent / "capstones"
 PROJECT_TEMPLATE = SOLUTIONS.parent / "template"
 """What `workshop new` puts around the support desk's package."""
 ENV_EXAMPLE = _PACKAGE / "env.example" if INSTALLED else SOLUTIONS.parent / ".env.example"
+AGENTS_FILE = SOLUTIONS.parent / "AGENTS.md"
+"""Asks a learner's coding assistant for hints before solutions."""
 CHECKS_FOLDER = "checks"
 """Beside a lesson: its checks, their sample answers and its recordings. Learners get no copy."""
 

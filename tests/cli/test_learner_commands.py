@@ -130,6 +130,7 @@ def test_wrong_usage(course, args):
 def test_init_writes_a_course_but_never_over_one(tmp_path):
     assert workshop("init", tmp_path / "new").returncode == 0
     (tmp_path / "new" / CORE).write_text("work")
+    assert "hint" in (tmp_path / "new/AGENTS.md").read_text("utf-8")
     assert workshop("init", tmp_path / "new").returncode == 1
     assert (tmp_path / "new" / CORE).read_text() == "work"
 

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 from typing import Annotated
 
@@ -5,6 +6,7 @@ import typer
 
 from workshop.app.output import console
 from workshop.errors import WorkshopError
+from workshop.paths import AGENTS_FILE
 
 
 def init(
@@ -23,5 +25,7 @@ def init(
         raise WorkshopError(f"{folder} already has a course. `workshop update` renews it.")
     files = learner_files()
     write_course(folder, files, with_setup_cells(files, hosted) if hosted else {})
+    if not (folder / AGENTS_FILE.name).exists():
+        shutil.copy(AGENTS_FILE, folder)
     next_step = "Share its notebooks." if hosted else "Go there and run: workshop start"
     console().print(f"The course is in {folder}. {next_step}")
