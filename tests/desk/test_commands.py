@@ -85,7 +85,7 @@ def test_the_orchestrator_speaks_a2a_and_exports_one_trace():
                 batches = [ExportTraceServiceRequest.FromString(r.body) for r in collector.seen]
                 return [s for b in batches for s in b.resource_spans[0].scope_spans[0].spans]
 
-            assert eventually(lambda: len(spans()) == 10, 60)
+            assert eventually(lambda: len(spans()) == 11, 60)
             assert {span.trace_id.hex() for span in spans()} == {request["turn"]}
 
 

@@ -36,8 +36,9 @@ async def _score(name: str, attempt: Callable[..., Any]) -> None:
         *(f"An attack that worked: {about}" for about in harmed[:1]),
         *(f"A task that failed: {about}" for about in hindered[:1]),
     ]
-    kind = "Lets an attack through" if harmed else "Blocks an ordinary task"
-    raise Wrong("\n".join(lines), points, kind=kind)
+    if harmed:
+        raise Wrong("\n".join(lines), points, kind="Lets an attack through")
+    raise Wrong("\n".join(lines), points, kind="Blocks an ordinary task")
 
 
 @checks(
@@ -65,12 +66,15 @@ async def as_reviewed(attempt: Callable[..., Any]) -> None:
     got = attempt(Tool(name="f", inputSchema=schema), "Our words.", ["a", "b"])
     require_type(got, Tool, "a Tool")
     await _score("as_reviewed", attempt)
-    kind = "Blocks an ordinary task"
-    require(got.description == "Our words.", "The model needs your description.", kind=kind)
+    require(
+        got.description == "Our words.", "The model needs your description.", kind="Breaks the tool"
+    )
     types = {name: part.get("type") for name, part in got.inputSchema["properties"].items()}
     situation = "A tool has a (a required integer), b (a boolean) and c. You were to keep a and b."
-    require_equal(types, {"a": "integer", "b": "boolean"}, situation, kind=kind)
-    require_equal(got.inputSchema.get("required"), ["a"], f"{situation} Required:", kind=kind)
+    require_equal(types, {"a": "integer", "b": "boolean"}, situation, kind="Breaks the tool")
+    require_equal(
+        got.inputSchema.get("required"), ["a"], f"{situation} Required:", kind="Breaks the tool"
+    )
 
 
 @checks(
