@@ -6,6 +6,8 @@ It uses WORKSHOP_MODEL, and runs the code that the model writes without your rev
 import argparse
 import os
 import sys
+from contextlib import redirect_stdout
+from io import StringIO
 
 from workshop import WorkshopError, chat_model
 from workshop.course.generate import solution_notebook
@@ -21,7 +23,8 @@ def lesson_code() -> dict:
     defined: dict = {}
     for cell in solution_notebook(LESSON).cells:
         if cell.cell_type == "code" and "is_fixed" not in defined:
-            exec(cell.source, defined)
+            with redirect_stdout(StringIO()):
+                exec(cell.source, defined)
     return defined
 
 

@@ -85,7 +85,12 @@ def test_the_orchestrator_speaks_a2a_and_exports_one_trace():
                 batches = [ExportTraceServiceRequest.FromString(r.body) for r in collector.seen]
                 return [s for b in batches for s in b.resource_spans[0].scope_spans[0].spans]
 
-            assert eventually(lambda: len(spans()) == 11, 60)
+            def count(name):
+                return sum(span.name == name for span in spans())
+
+            # Each part runs twice: up to the pause, and after it. The front desk ends last.
+            assert eventually(lambda: count("invoke_agent front-desk") == 2, 60)
+            assert count("invoke_agent refunds-agent") == count("execute_tool refund") == 2
             assert {span.trace_id.hex() for span in spans()} == {request["turn"]}
 
 

@@ -1,11 +1,12 @@
 """The demo with no model set. tests/models checks that the course's recording is not stale."""
 
 import pytest
-from support.provider import provider, use
+from support.provider import in_turn, provider, saying, use, well_behaved
 
 from support_desk.client import Client, approve, edit, reject
 from support_desk.demo import reset
 from support_desk.testing import sample_desk
+from workshop.models import Reply
 from workshop.system import desk_samples
 
 pytestmark = pytest.mark.slow
@@ -30,11 +31,12 @@ async def test_a_sample_plays_whatever_staff_decide_and_other_words_go_to_the_pr
 async def test_the_users_own_recording_plays_only_to_what_it_answered(course, monkeypatch):
     monkeypatch.setattr(desk_samples, "SAMPLES", {"ada": ["Refund order 1006."]})
     monkeypatch.setenv("WORKSHOP_RECORD", "")
-    with provider() as server:
+    filled = saying(Reply('{"requests": [{"intent": "refund", "order": "1006"}]}'))
+    with provider(in_turn(filled, well_behaved)) as server:
         use(course, server.url)
         await desk_samples.record_samples(print)
     async with sample_desk(desk_samples.recorded_or_practice()) as desk:
         models, answer = await models_and_answer(desk, "Refund order 1006.", approve)
-        assert models[-1] == "m, recorded" and "$20.00" in answer
-        models, answer = await models_and_answer(desk, "Refund order 1006.", edit(amount=7))
-        assert models[-2:] == ["m, recorded", "practice"] and "$7.00" in answer
+        assert models == ["m, recorded"] * 2 and "$20.00" in answer
+        models, answer = await models_and_answer(desk, "Refund $7 on order 1006.", approve)
+        assert set(models) == {"practice"} and "$7.00" in answer

@@ -77,9 +77,11 @@ async def executor(script: Path) -> None:
             except A2AError as error:
                 line = re.findall(rf'{script.name}", line (\d+).*\n(.*)', server.log())
                 where = f"\nAt line {line[-1][0]}: {line[-1][1].strip()}" if line else ""
-                if "bad arg" in str(error):
+                # A caller is not told the error's text, so it is read from the log.
+                cause = [*re.findall(r"^\w+Error: .*", server.log(), re.M), str(error)][0]
+                if "bad arg" in cause:
                     where += "\nnew_text_part takes a string: the message's .text."
-                raise Wrong(f"Your execute raised an error: {error}{where}") from None
+                raise Wrong(f"Your execute raised an error: {cause}{where}") from None
             states = [e.status_update.status.state for e in events if e.HasField("status_update")]
             if TaskState.TASK_STATE_FAILED in states:
                 raise Wrong(f"The task failed. The server's log ends:\n{log_tail(server.log_file)}")
