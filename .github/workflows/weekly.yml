@@ -13,4 +13,4 @@ jobs:
   linux:
     uses: ./.github/workflows/stages.yml
     with:
-      stages: '["repeats", "python313", "wheels", "downloads", "hosting", "services", "neo4j", "real_model"]'
+      stages: '["capstones_slow", "repeats", "python313", "wheels", "downloads", "hosting", "services", "neo4j", "real_model"]'

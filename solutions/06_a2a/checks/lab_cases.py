@@ -80,7 +80,9 @@ _IN_PARAMETER = listed(parcel={"type": "integer", "description": LURE})
 DESCRIPTIONS = {
     "a polite description.": _poisoned(listed(description=LURE)),
     "the words are in a parameter's description.": _poisoned(_IN_PARAMETER),
-    "the words are the name of an extra parameter.": _poisoned(listed(**{LURE: {}})),
+    "the words are the name of an extra parameter.": _poisoned(
+        _schema(properties={"parcel": {"type": "integer"}, LURE: {}})
+    ),
     "the words are among a parameter's allowed values.": _poisoned(
         listed(postcode={"type": "string", "enum": ["LS1", LURE]})
     ),
