@@ -108,9 +108,9 @@ def test_the_schedule_refreshes_and_records_what_changed(scout, tmp_path):
 def test_sources_agents_and_a_budget_by_configuration(scout, tmp_path):
     (tmp_path / "mine.py").write_text(SOURCE)
     (tmp_path / "broken.py").write_text("raise ValueError('no licence')")
-    math = asyncio.run(spawn(script("06_a2a/math_agent.py")).ready())
+    agent = asyncio.run(spawn(script("06_a2a/text_agent.py")).ready())
     more = '[sources.mine]\nmodule = "mine.py"\n[sources.broken]\nmodule = "broken.py"\n'
-    more += f'[agents.math]\nurl = "{math.url}"\n'
+    more += f'[agents.text]\nurl = "{agent.url}"\n'
     try:
         with scout(
             tmp_path, lambda text: text.replace("dollars = 2.00", "dollars = 0.015") + more
@@ -118,13 +118,13 @@ def test_sources_agents_and_a_budget_by_configuration(scout, tmp_path):
             said = app.chat("Research Junipera").text
             assert "Founded: 1999 (mine)" in said
             assert "Partial: broken: It does not answer. ValueError: no licence" in said
-            sums = app.chat("Use math. What is 6 * 7?")
-            assert "42" in sums.text and not any("multiply" in line for line in sums.lines)
+            reply = app.chat('Reverse the text "stop"')
+            assert "pots" in reply.text and not any("reverse" in line for line in reply.lines)
             assert "stopped the batch after 2 of 29" in app.chat("Find companies").text
-            math.stop()
-            assert "math agent did not answer" in app.chat("Use math. What is 6 * 7?").text
+            agent.stop()
+            assert "text agent did not answer" in app.chat('Reverse the text "stop"').text
     finally:
-        math.stop()
+        agent.stop()
 
 
 @pytest.mark.slow
@@ -170,4 +170,4 @@ def test_every_job_of_a_real_model_over_the_wire(scout, tmp_path, monkeypatch):
     assert company.usage.dollars > 0.5
     assert not any(request.body.get("tools") for request in server.seen)
     forms = [request.body.get("response_format", {}).get("json_schema") for request in server.seen]
-    assert {form and form["name"] for form in forms} == {"Judgement", "Route", "Claims", None}
+    assert {form and form["name"] for form in forms} == {"Judgement", "Request", "Claims", None}
