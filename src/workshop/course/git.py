@@ -1,4 +1,7 @@
-"""The git commands that update a clone. Standard library only, as `transaction.py` explains."""
+"""The git commands that update a clone, or hand it out.
+
+Standard library only, as `transaction.py` explains.
+"""
 
 import os
 import subprocess
@@ -22,11 +25,11 @@ def git(folder: Path, *args: str, paths: Iterable[str] = (), index: Path | None 
             input=listed,
             capture_output=True,
             # Killed together with us, git would leave a lock file that blocks the next run.
-            # `fetch` must keep the terminal, where it may ask for a password.
-            start_new_session=args[0] != "fetch",
+            # What goes online keeps the terminal, where it may ask for a password.
+            start_new_session=args[0] not in ("fetch", "push", "ls-remote"),
         )
     except FileNotFoundError:
-        raise WorkshopError("Updating a clone needs git, which is not installed.") from None
+        raise WorkshopError("This needs git, which is not installed.") from None
     if done.returncode:
         said = shortened(" ".join(done.stderr.decode(errors="replace").split()), 300)
         hint = " Is the disk full?" if "unable to write" in said else ""
