@@ -45,7 +45,10 @@ WRONG = {
 SOUND = {
     "RoundArgs": [("places: int = Field(ge=0, le=6,", "places: int = Field(gt=-1, lt=7,")],
     "send_with_approval": [('interrupt(draft) != "yes"', 'interrupt(draft).strip().lower() not in ("y", "yes")')],
-    "get_with_retry": [("asyncio.sleep(0.1)", "asyncio.sleep(0.05 * 2**attempt)")],
+    "get_with_retry": [
+        ("asyncio.sleep(0.1)", "asyncio.sleep(0.05 * 2**attempt)"),
+        ("http.get(path, timeout=1)\n        except httpx.TransportError", "asyncio.wait_for(http.get(path), 1)\n        except (httpx.TransportError, TimeoutError)"),
+    ],
     "run_together": [("results = await asyncio.gather(*jobs)", "results = [await task for task in [asyncio.create_task(job) for job in jobs]]")],
     "best_page": [("max(shared, key=shared.get)", "sorted(shared, key=shared.get)[-1]")],
     "recent_exchanges": [("return system + (messages[starts[-keep:][0] :] if starts else [])", "return [m.model_copy() for m in system + messages[starts[max(0, len(starts) - keep)] :]]")],

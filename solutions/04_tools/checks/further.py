@@ -10,6 +10,7 @@ import httpx
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
 
 from workshop.exercises import Wrong, checks, require, require_equal, require_type
+from workshop.processes.ports import browser_url, listen
 
 
 @checks(
@@ -89,7 +90,9 @@ def recent_exchanges(attempt: Callable[..., Any]) -> None:
 @checks(
     nudge="A for loop over the attempts, with try and except inside it. Only one case returns early.",
     approach="In the loop, try `await http.get(path, timeout=1)`, and continue on "
-    "httpx.TransportError. Return the response if status_code < 500. After the loop, return None.",
+    "httpx.TransportError. Return the response if status_code < 500. Before each later try, await "
+    "asyncio.sleep(0.1). After the loop, return None.",
+    seconds=30,
 )
 async def get_with_retry(attempt: Callable[..., Any]) -> None:
     for outcomes, attempts, expected, situation in [
@@ -126,11 +129,21 @@ async def get_with_retry(attempt: Callable[..., Any]) -> None:
             "time.sleep stops every other job while it waits. Use await asyncio.sleep(0.1).",
             kind="Blocks with time.sleep",
         )
-        require(
-            seen[0].extensions["timeout"]["read"] == 1,
-            "Give each request timeout=1.",
-            kind="No time-out",
-        )
+    await _call_a_hung_service(attempt)
+
+
+async def _call_a_hung_service(attempt: Callable[..., Any]) -> None:
+    with listen() as hung:  # it takes connections, and never reads from them
+        address = browser_url(*hung.getsockname())
+        async with httpx.AsyncClient(base_url=address, timeout=None, trust_env=False) as http:
+            with Wrong.instead_of(
+                TimeoutError,
+                "The service never answered, and your request still waited after 4 seconds. "
+                "Give each one timeout=1.",
+                kind="No time-out",
+            ):
+                response = await asyncio.wait_for(attempt(http, "/rate", 1), 4)
+    require_equal(response, None, "The service never answered, and attempts was 1.")
 
 
 def _service(outcomes: Any, seen: list[httpx.Request]) -> httpx.MockTransport:

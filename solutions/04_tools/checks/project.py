@@ -1,7 +1,7 @@
 from collections.abc import Callable
-from types import SimpleNamespace
 from typing import Any
 
+from langchain.agents import create_agent
 from langchain_core.tools import tool
 from langgraph.errors import GraphRecursionError
 from langgraph.types import Command
@@ -24,17 +24,18 @@ def track_my_order(attempt: Any) -> None:
         "The model's arguments:",
         kind="Offers the model another argument",
     )
+    signed_in = attempt.func.__globals__["Customer"]  # the lesson's own class
     for customer, order, wanted in [
         ("ada", 1005, "Leeds depot"),
         ("ben", 2002, "bike shed"),
         ("ben", 1005, "No such order."),
         ("ada", 9999, "No such order."),
     ]:
-        got = attempt.func(
-            order=order, runtime=SimpleNamespace(context=SimpleNamespace(id=customer))
-        )
+        watched = WatchedModel([call(attempt.name, order=order), "Done."])
+        agent: Any = create_agent(watched.model, [attempt], context_schema=signed_in)
+        agent.invoke({"messages": [("user", "I am ada.")]}, context=signed_in(customer))
         require_equal(
-            got,
+            watched.sent("tool")[0],
             wanted,
             f"{customer} is signed in, and asks about order {order}.",
             kind="Does not answer for the signed-in customer",

@@ -4,6 +4,7 @@ WRONG = {
     "track_my_order": [
         ("runtime.context.id", '"ada"', "ben is signed in"),
         ('rows[0]["place"]', "rows[0]", "Leeds depot"),
+        ("rows = db.run(sql, order=order, customer=runtime.context.id)", 'rows = db.run(sql, order=order, customer=runtime.state["messages"][0].text[5:-1])', "ben is signed in"),
     ],
     "page_of_orders": [
         ("len(rows) > PAGE_SIZE", "len(rows) >= PAGE_SIZE", "exactly five"),

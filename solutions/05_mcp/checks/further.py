@@ -4,13 +4,14 @@ import asyncio
 import time
 from collections.abc import Callable
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import httpx
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
-from mcp import McpError
-from mcp.types import CallToolResult, ElicitResult, ImageContent, TextContent
+from mcp import ClientSession, McpError
+from mcp.server import Server
+from mcp.shared.memory import create_connected_server_and_client_session
+from mcp.types import ElicitResult, ImageContent, TextContent, Tool
 
 from workshop.exercises import Wrong, checks, require, require_equal, require_type
 from workshop.exercises.kit.probes import answered, mcp_server, use_tool
@@ -25,13 +26,26 @@ _HTTP_SPELLINGS = ("streamable_http", "streamable-http", "http")
     'result.content whose type is "text". If result.isError, raise RuntimeError(text).',
 )
 async def call_for_text(attempt: Callable[..., Any]) -> None:
-    async def call_tool(name: str, arguments: dict[str, Any]) -> CallToolResult:
-        blocks: list[Any] = [TextContent(type="text", text=text) for text in arguments["say"]]
-        if name == "draw":
-            blocks.insert(0, ImageContent(type="image", data="", mimeType="image/png"))
-        return CallToolResult(content=blocks, isError=name == "fail")
+    server: Any = Server("check")
 
-    session = SimpleNamespace(call_tool=call_tool)
+    @server.list_tools()
+    async def list_tools() -> list[Tool]:
+        return [
+            Tool(name=name, inputSchema={"type": "object"}) for name in ("echo", "draw", "fail")
+        ]
+
+    @server.call_tool()
+    async def call_tool(name: str, arguments: dict[str, Any]) -> list[Any]:
+        if name == "fail":
+            raise OSError(*arguments["say"])
+        picture = [ImageContent(type="image", data="", mimeType="image/png")] * (name == "draw")
+        return [*picture, *(TextContent(type="text", text=text) for text in arguments["say"])]
+
+    async with create_connected_server_and_client_session(server) as session:
+        await _call_each_tool(attempt, session)
+
+
+async def _call_each_tool(attempt: Callable[..., Any], session: ClientSession) -> None:
     text = await attempt(session, "echo", {"say": ["one", "two"]})
     require_type(text, str, "a string")
     require_equal(

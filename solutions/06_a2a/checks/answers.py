@@ -32,6 +32,9 @@ WRONG = {
     "see_through": [
         ("while answer", "if answer", "every question"),
         (", task_id=answer.task_id", "", "starts a new task"),
+        ("task_id=answer.task_id", "context_id=answer.context_id", "starts a new task"),
+        ('== "input_required"', '!= "completed"', "takes no more messages"),
+        ("reply_to(answer.text)", "answer.text", "what reply_to gives"),
     ],
     "tokens_by_agent": [
         ("while agent", "if agent", "nearest AGENT"),

@@ -1,7 +1,6 @@
 """Checks and hints for the further lessons."""
 
 from collections.abc import Callable
-from types import SimpleNamespace
 from typing import Any
 
 from a2a.helpers import (
@@ -10,9 +9,13 @@ from a2a.helpers import (
     new_text_status_update_event,
 )
 from a2a.types import StreamResponse, TaskState
+from langgraph.types import interrupt
 
 from workshop.a2a.answer import Answer
+from workshop.a2a.server import agent_card
+from workshop.errors import WorkshopError
 from workshop.exercises import Wrong, checks, require, require_equal, require_type
+from workshop.exercises.kit.served_agent import served_agent
 
 WORKING, COMPLETED = TaskState.TASK_STATE_WORKING, TaskState.TASK_STATE_COMPLETED
 
@@ -52,51 +55,45 @@ def states_of(attempt: Callable[..., Any]) -> None:
     nudge='It is the two cells above in a loop. The state to watch for is "input_required".',
     approach="answer = await remote.ask(text). While its state is input_required, ask again with "
     "reply_to(answer.text) and task_id=answer.task_id. Return answer.",
+    seconds=30,
 )
 async def see_through(attempt: Callable[..., Any]) -> None:
-    for questions, ending in [
-        ([], "completed"),
-        (["size?", "milk?"], "completed"),
-        (["a?"], "failed"),
-    ]:
-        heard: list[str] = []
-        answer = await attempt(_asker(questions, ending, heard), "coffee", str.upper)
-        require_type(answer, Answer, "the last Answer")
-        expected = ["coffee", *map(str.upper, questions)]
-        require_equal(
-            heard,
-            expected,
-            "Answer every question with reply_to(its text). It heard:",
-            kind="Does not answer every question",
-        )
-        require_equal(
-            answer.state,
-            ending,
-            "Return the last answer, not the first. Its state:",
-            kind="Returns an earlier answer",
-        )
+    questions = {"water": [], "coffee": ["size?", "milk?"], "soup": ["bread?"]}
 
+    def waiter(order: str) -> str:
+        if order not in questions:
+            return "Not on the menu."
+        replies = [interrupt(question) for question in questions[order]]
+        return "" if order == "soup" else " ".join([order, *replies])
 
-def _asker(questions: list[str], ending: str, heard: list[str]) -> SimpleNamespace:
-    async def ask(
-        text: str, *, task_id: str | None = None, context_id: str | None = None
-    ) -> Answer:
-        require(
-            len(heard) <= len(questions),
-            f"The task had {ending}, and takes no more messages.",
-            kind="Replies to a finished task",
-        )
-        require(
-            not heard or task_id == "t1",
-            "Without the task's task_id, a reply starts a new task.",
-            kind="Loses the task's id",
-        )
-        heard.append(text)
-        if len(heard) <= len(questions):
-            return Answer("input_required", questions[len(heard) - 1], "t1", "c1")
-        return Answer(ending, "The end.", "t1", "c1")
-
-    return SimpleNamespace(ask=ask)
+    async with served_agent(agent_card("waiter", "Takes orders.", []), waiter) as remote:
+        for order, ending in [("water", "completed"), ("coffee", "completed"), ("soup", "failed")]:
+            with Wrong.instead_of(
+                WorkshopError,
+                f"The task had {ending}, and takes no more messages.",
+                kind="Replies to a finished task",
+            ):
+                answer = await attempt(remote, order, str.upper)
+            require_type(answer, Answer, "the last Answer")
+            require(
+                answer.text != "Not on the menu.",
+                "Without the task's task_id, a reply starts a new task.",
+                kind="Loses the task's id",
+            )
+            require_equal(
+                answer.state,
+                ending,
+                f"The agent had {len(questions[order])} question(s). Answer every question, and "
+                "return the last Answer. Its state:",
+                kind="Does not answer every question",
+            )
+            if ending == "completed":
+                require_equal(
+                    answer.text,
+                    " ".join([order, *map(str.upper, questions[order])]),
+                    "Reply with what reply_to gives for the question's text. The agent heard:",
+                    kind="Does not send reply_to's answer",
+                )
 
 
 @checks(

@@ -2,10 +2,10 @@ import asyncio
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from types import SimpleNamespace
 from typing import Any
 
 from a2a.helpers import get_artifact_text, get_message_text
+from a2a.server.events import EventQueue
 from a2a.server.tasks import TaskUpdater
 from a2a.types import TaskArtifactUpdateEvent, TaskState
 from langchain_core.messages import AIMessage, convert_to_messages
@@ -27,21 +27,21 @@ async def report_outcome(attempt: Callable[..., Any]) -> None:
         """The states that the task was put in, the last one's message, and its artifacts."""
         events: list[Any] = []
 
-        async def enqueue_event(event: Any) -> None:
-            events.append(event)
+        class Queue(EventQueue):
+            async def enqueue_event(self, event: Any) -> None:
+                events.append(event)
 
         async def run() -> Any:
             if isinstance(outcome, Exception):
                 raise outcome
             return await outcome if asyncio.isfuture(outcome) else outcome
 
-        queue: Any = SimpleNamespace(enqueue_event=enqueue_event)
         with Wrong.instead_of(
             ConnectionError,
             "The run's error got out. Catch it, and fail the task with it.",
             kind="Does not catch the run's error",
         ):
-            await attempt(TaskUpdater(queue, "task", "context"), asyncio.ensure_future(run()))
+            await attempt(TaskUpdater(Queue(), "task", "context"), asyncio.ensure_future(run()))
         artifacts = [e.artifact for e in events if isinstance(e, TaskArtifactUpdateEvent)]
         updates = [e.status for e in events if not isinstance(e, TaskArtifactUpdateEvent)]
         states = [TaskState.Name(u.state).removeprefix("TASK_STATE_").lower() for u in updates]

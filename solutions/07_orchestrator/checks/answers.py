@@ -8,12 +8,16 @@ CALL_LIMIT = (
 WRONG = {
     "make_delegate": [
         ("description=description", "description=card.description", "every skill's"),
-        ("name=name", 'name="ask_math_agent"', "ask_sky_agent"),
+        ("name=name", 'name="ask_math_agent"', "ask_night_sky_agent"),
+        ("name=name", 'name=f"ask_{card.name}_agent"', "ask_night_sky_agent"),
+        ("coroutine=delegate", "func=delegate", "not as func="),
+        ("except WorkshopError", "except KeyError", "went down"),
     ],
     "orchestrator.py": [
         ("{team}", "- ask_math_agent, ask_text_agent", "Build the list"),
         ("try once more, then say what is missing. Never guess.", "invent a plausible number.", "make something up"),
         (", system_prompt=prompt", "", "no system prompt"),
+        (", middleware=[RepeatedCallGuard()]", "", "two taxis"),
         ("agent.with_config(recursion_limit=40)", "agent", "no step limit"),
         ("recursion_limit=40", "recursion_limit=5", "too few"),
     ],
@@ -42,6 +46,8 @@ WRONG = {
         ("text, **ids)\n        except", "text)\n        except", "id was lost"),
         ("raise WorkshopError(", "return str(", "No replica answered"),
         ("remote.ask(text,", 'remote.ask("text",', "text that you were given"),
+        ("in replicas", "in replicas[:1]", "you gave up"),
+        ("in replicas", "in replicas[::-1]", "first replica that answers"),
     ],
 }  # fmt: skip
 
@@ -54,6 +60,6 @@ SOUND = {
     "ask_any": [("except WorkshopError:", "except (WorkshopError, ConnectionError):")],
     "orchestrator.py": [
         ("If a specialist fails, try once more, then say what is missing. Never guess.", "With no usable reply, ask again, then tell the user so. Do not estimate, guess or invent."),
-        ("return agent.with_config(recursion_limit=40)", CALL_LIMIT + "return create_agent(model, tools, system_prompt=prompt, middleware=[limit])"),
+        ("return agent.with_config(recursion_limit=40)", CALL_LIMIT + "return create_agent(model, tools, system_prompt=prompt, middleware=[limit, RepeatedCallGuard()])"),
     ],
 }  # fmt: skip

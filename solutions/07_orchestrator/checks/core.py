@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from a2a.types import AgentSkill
@@ -12,14 +11,16 @@ from langchain_core.messages import HumanMessage
 from langchain_core.runnables import Runnable
 from langchain_core.tools import BaseTool, StructuredTool
 
-from workshop.a2a.answer import Answer
 from workshop.a2a.client import connect
 from workshop.a2a.server import agent_card
-from workshop.exercises import WatchedModel, checks, require, require_equal, require_type
+from workshop.errors import WorkshopError
+from workshop.exercises import WatchedModel, Wrong, checks, require, require_equal, require_type
 from workshop.exercises.kit.probes import ask_agent, http_server
 from workshop.exercises.kit.sample_tools import double
+from workshop.exercises.kit.served_agent import served_agent
 from workshop.exercises.kit.step_limit import require_step_limit, require_step_limit_in_script
 from workshop.models.calls import tool_uses
+from workshop.models.reply import call
 from workshop.processes.loading import load_script
 
 # No check can judge prose. This one finds only a plain order to make something up.
@@ -34,30 +35,35 @@ _NEGATION = re.compile(r"\b(?:never|not?|nor|avoid|forbidden)\b|n['’]t\b", re.
     approach="The name is given. Join the card's description and each "
     "skill.description. Return StructuredTool.from_function(coroutine=delegate, name=..., "
     "description=...).",
+    seconds=30,
 )
 async def make_delegate(attempt: Callable[..., Any]) -> None:
-    async def ask(task: str) -> Answer:
-        return Answer("completed", f"did {task}")
-
     abilities = ["Forecast rain.", "Name a cloud."]
     skills = [AgentSkill(id=str(n), description=about) for n, about in enumerate(abilities)]
-    card = agent_card("sky", "Knows weather.", skills)
-    made = attempt(SimpleNamespace(card=card, tool_name="ask_sky_agent", ask=ask))
-    require_type(made, BaseTool, "a tool")
-    require_equal(made.name, "ask_sky_agent", 'For a card named "sky":')
-    for about in ["Knows weather", *abilities]:
+    card = agent_card("Night sky", "Knows weather.", skills)
+    async with served_agent(card, lambda task: f"did {task}") as remote:
+        require_type(made := attempt(remote), BaseTool, "a tool")
+        require_equal(made.name, "ask_night_sky_agent", 'For a card named "Night sky":')
+        for about in ["Knows weather", *abilities]:
+            require(
+                about.rstrip(".") in made.description,
+                f"The description lacks {about!r}. It needs the card's and every skill's, because "
+                "the orchestrator chooses by nothing else.",
+                kind="The description leaves out the card or a skill",
+            )
+        require_equal(list(made.args), ["task"], "Wrap delegate. The arguments that a model sees:")
         require(
-            about.rstrip(".") in made.description,
-            f"The description lacks {about!r}. It needs the card's and every skill's, because the "
-            "orchestrator chooses by nothing else.",
-            kind="The description leaves out the card or a skill",
+            await made.ainvoke({"task": "it"}) == "did it",
+            "delegate is async, so pass it as coroutine=, not as func=.",
+            kind="Passes the coroutine as func",
         )
-    result = await made.ainvoke({"task": "it"})
-    require(
-        result == "did it",
-        "delegate is async, so pass it as coroutine=, not as func=.",
-        kind="Passes the coroutine as func",
-    )
+    with Wrong.instead_of(
+        WorkshopError,
+        "The agent went down, and your tool raised, which would end the orchestrator's run. "
+        "Keep delegate's try and except.",
+        kind="Raises when the agent is down",
+    ):
+        await made.ainvoke({"task": "it"})
 
 
 @checks(
@@ -71,7 +77,10 @@ async def make_delegate(attempt: Callable[..., Any]) -> None:
     seconds=30,
 )
 async def orchestrator(script: Path) -> None:
+    delegated: list[str] = []
+
     def delegate(task: str) -> str:
+        delegated.append(task)
         return task
 
     def build(model: Any) -> Any:
@@ -113,6 +122,14 @@ async def orchestrator(script: Path) -> None:
             "real result. Have it say what is missing.",
             kind="The prompt says to invent a result",
         )
+    twice = WatchedModel([call("ask_map_agent", task="Book a taxi.")] * 2 + ["Done."])
+    await build(twice.model).ainvoke({"messages": [("user", "Go.")]})
+    require(
+        delegated == ["Book a taxi."],
+        "A model sent the same task twice, and the specialist booked two taxis. "
+        "Give the agent middleware=[RepeatedCallGuard()].",
+        kind="Runs a repeated call",
+    )
     turns = await require_step_limit(build, "Add .with_config(recursion_limit=40).")
     require(
         turns >= 5,

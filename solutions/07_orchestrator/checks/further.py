@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from types import SimpleNamespace
 from typing import Any
 
+from a2a.server.tasks import InMemoryTaskStore
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import interrupt
 
 from workshop.a2a.answer import Answer
+from workshop.a2a.server import agent_card
 from workshop.errors import WorkshopError
 from workshop.exercises import Wrong, checks, require, require_equal, require_type
+from workshop.exercises.kit.served_agent import served_agent
 
 
 @checks(
@@ -89,44 +93,49 @@ def unsupported_numbers(attempt: Callable[..., Any]) -> None:
     nudge="A loop with try and except in it. What should happen only after the loop?",
     approach="For each remote, try to return await remote.ask(text, **ids), and go on to the next "
     "on WorkshopError. After the loop, raise WorkshopError.",
+    seconds=30,
 )
 async def ask_any(attempt: Callable[..., Any]) -> None:
-    asked: list[str] = []
+    checkpoints, tasks = InMemorySaver(), InMemoryTaskStore()
+    orders: list[tuple[str, str]] = []
 
-    def replica(name: str) -> SimpleNamespace:
-        async def ask(text: str, **ids: str) -> Answer:
-            asked.append(name)
-            require(
-                text == "Go.",
-                "Send each replica the text that you were given.",
-                kind="Changes the text",
-            )
-            require(
-                ids == {"task_id": "t1"},
-                "The task's id was lost. Pass it on with **ids.",
-                kind="Loses the task's id",
-            )
-            if name == "dead":
-                raise WorkshopError("No answer.")
-            return Answer("completed", name)
+    def replica(name: str) -> Any:
+        def order(text: str) -> str:
+            orders.append((name, text if text == "A bell." else interrupt("Which colour?")))
+            return "Ordered."
 
-        return SimpleNamespace(ask=ask)
+        card = agent_card("shop", "Takes orders.", [])
+        return served_agent(card, order, checkpoints, task_store=tasks)
 
-    with Wrong.instead_of(
-        WorkshopError,
-        "The first replica was dead and the second alive, but you gave up.",
-        kind="Does not try the next replica",
-    ):
-        answer = await attempt([replica(name) for name in ("dead", "b", "c")], "Go.", task_id="t1")
-    require_type(answer, Answer, "the Answer")
+    async with replica("a") as dead:
+        paused = await dead.ask("A crate.")
+    async with replica("b") as second, replica("c") as third:
+        with Wrong.instead_of(
+            WorkshopError,
+            "The first replica was dead and the second alive, but you gave up.",
+            kind="Does not try the next replica",
+        ):
+            answer = await attempt([dead, second], "green", task_id=paused.task_id)
+        require_type(answer, Answer, "the Answer")
+        require(
+            answer.task_id == paused.task_id,
+            "The task's id was lost, so the reply began a new task. Pass it on with **ids.",
+            kind="Loses the task's id",
+        )
+        require(
+            orders == [("b", "green")],
+            "Send each replica the text that you were given.",
+            kind="Changes the text",
+        )
+        await attempt([second, third], "A bell.")
     require_equal(
-        asked,
-        ["dead", "b"],
-        "Stop at the first replica that answers. Those asked:",
+        [name for name, _ in orders[1:]],
+        ["b"],
+        "Stop at the first replica that answers. Those that took an order for one bell:",
         kind="Asks the wrong replicas",
     )
     with suppress(WorkshopError):
-        await attempt([replica("dead")], "Go.", task_id="t1")
+        await attempt([dead], "A bell.")
         raise Wrong(
             "No replica answered, and no WorkshopError was raised.",
             kind="No error when all are down",

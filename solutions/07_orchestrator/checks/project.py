@@ -60,8 +60,11 @@ async def _relay_with(attempt: Callable[..., Any], questions: int) -> None:
         )
         result = await desk.ainvoke(Command(resume=decision), config)
     require_equal(result, "All done.", "It should return the last reply's text.")
-    wanted = [("Refund it.", None), *((json.dumps(decision), "t1") for decision in decisions)]
-    require_equal(sent, wanted, "What the specialist was sent:")
+    require_equal(sent[0], ("Refund it.", None), "What the specialist was sent first:")
+    with Wrong.instead_of(ValueError, "Send each decision as JSON, as obvious_relay does."):
+        replies = [(json.loads(text), task_id) for text, task_id in sent[1:]]
+    wanted = [(decision, "t1") for decision in decisions]
+    require_equal(replies, wanted, "The decisions that the specialist was sent, with their task:")
 
 
 @checks(
@@ -204,6 +207,11 @@ def with_trace(attempt: Callable[..., Any]) -> None:
     require_equal(got.get("Authorization"), "Bearer abc", "The other headers must be kept.")
     span_id = f"{span.get_span_context().span_id:016x}"
     require(span_id in got.get("traceparent", ""), "No traceparent names the current span.")
+    require(
+        span_id not in str(Context().run(attempt, given)),
+        "The next request was in no span, and still carried the trace of the one before it.",
+        kind="Mixes two requests' traces",
+    )
 
 
 @checks(

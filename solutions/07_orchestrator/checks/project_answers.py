@@ -28,6 +28,7 @@ WRONG = {
     "with_trace": [
         ("dict(headers)", "headers", "changed the given"),
         ("dict(headers)", "{}", "must be kept"),
+        ("dict(headers)", 'vars(propagate).setdefault("carrier", dict(headers))', "the one before it"),
     ],
     "handle_traced": [
         (", context=propagate.extract(headers)", "", "a new trace"),
@@ -38,6 +39,7 @@ WRONG = {
 }  # fmt: skip
 
 SOUND = {
+    "relay": [("json.dumps(decision)", "json.dumps(decision, indent=2, sort_keys=True)")],
     "request_form": [
         ("Literal[(*orders, None)]", "(Literal[tuple(orders)] | None) if orders else None"),
     ],

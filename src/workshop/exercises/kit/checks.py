@@ -13,8 +13,11 @@ from workshop.models.factory import in_process_model
 from workshop.models.reply import Reply
 from workshop.models.request import BadRequest, Json, content_of
 from workshop.models.scripted_replies import ScriptedReplies, scripted_responder
+from workshop.processes.launch import START_SECONDS
 
-FUNCTION_SECONDS, SCRIPT_SECONDS = 10, 60
+FUNCTION_SECONDS = 10
+SCRIPT_SECONDS = 2 * START_SECONDS + 60
+"""A check may start two servers, which is slow on some laptops. Each start and call has its own limit."""
 
 
 class Wrong(Exception):

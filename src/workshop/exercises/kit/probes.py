@@ -21,7 +21,8 @@ from workshop.processes.servers import Server, start
 if TYPE_CHECKING:
     from workshop.a2a.answer import Answer
 
-CALL_SECONDS = 10
+CALL_SECONDS = 20
+"""An agent's first answer includes imports that its start put off."""
 
 
 @contextmanager
