@@ -3,13 +3,18 @@
 import json
 import os
 import re
+from collections import Counter
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from support_desk.middleware import reason
 from support_desk.settings import SetupError
+
+_VARIABLE = re.compile(r"\$\{(?:env:)?([^{}]+?)(?::-([^{}]*))?\}")
+_BARE_VARIABLE = re.compile(r"\$[A-Z_][A-Z0-9_]*")
+_MANGLED_PATH = re.compile(r"[A-Za-z]:\S*[\b\f\n\r\t]")  # what JSON makes of C:\temp
 
 
 class ServerEntry(BaseModel):
@@ -33,22 +38,41 @@ class _ServerFile(BaseModel):
 
 def read_server_file(path: Path) -> dict[str, ServerEntry]:
     """The servers that are switched on. `${NAME}` stands for that environment variable."""
-
-    def variable(found: re.Match[str]) -> str:
-        if found[1] not in os.environ:
-            raise SetupError(f"{path} needs the environment variable {found[1]}.")
-        return json.dumps(os.environ[found[1]])[1:-1]
-
     try:
-        listed = _ServerFile.model_validate(json.loads(path.read_bytes())).mcpServers
+        written = json.loads(path.read_bytes(), object_pairs_hook=_without_duplicates)
+        listed = _ServerFile.model_validate(written).mcpServers
     except ValidationError as error:
         raise SetupError(f"{path} has a field that the desk cannot use. {reason(error)}") from None
     except (OSError, ValueError) as error:
         raise SetupError(f"{path} cannot be read as JSON: {reason(error)}") from None
     return {
-        name: ServerEntry.model_validate_json(
-            re.sub(r"\$\{(?:env:)?(\w+)\}", variable, entry.model_dump_json())
-        )
+        name: ServerEntry(**_expanded(entry.model_dump(), path))
         for name, entry in listed.items()
         if not entry.disabled
     }
+
+
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f'"{key}" appears twice in one object')
+    return dict(pairs)
+
+
+def _expanded(value: Any, path: Path) -> Any:
+    def variable(found: re.Match[str]) -> str:
+        if (text := os.environ.get(found[1], found[2])) is None:
+            raise SetupError(f"{path} needs the environment variable {found[1]}.")
+        return text
+
+    if isinstance(value, dict):
+        return {key: _expanded(item, path) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_expanded(item, path) for item in value]
+    if not isinstance(value, str):
+        return value
+    if _MANGLED_PATH.match(value):
+        raise SetupError(f"{path} has the path {value!r}. In JSON, double each backslash.")
+    if _BARE_VARIABLE.fullmatch(value):  # as Gemini CLI writes one
+        value = f"${{{value[1:]}}}"
+    return _VARIABLE.sub(variable, value)

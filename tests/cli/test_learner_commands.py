@@ -43,7 +43,10 @@ def test_check_solutions(course):
     assert set(statuses(workshop("check", "02", "--solutions", "--json")).values()) == {"passed"}
 
 
-@pytest.mark.parametrize("content", [b"", b'{"cells": [', b"[]", b"\xff\xfe"])
+ODD_VERSION = b'{"cells": [], "metadata": {}, "nbformat": 4.0, "nbformat_minor": 5.0}'
+
+
+@pytest.mark.parametrize("content", [b"", b'{"cells": [', b"[]", b"\xff\xfe", ODD_VERSION])
 def test_a_damaged_notebook_is_named(course, content):
     (course / CORE).write_bytes(content)
     assert "core_agent_loop.ipynb cannot be read" in workshop("check", "01").stdout

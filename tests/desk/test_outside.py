@@ -100,6 +100,14 @@ def test_a_server_file_as_editors_save_it(tmp_path, monkeypatch, encoding):
     assert read_server_file(tmp_path / "a.json")["é"].env == {"K": 'a"b\\c', "N": "5"}
 
 
+def test_a_server_files_variables_as_other_programs_write_them(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP", "north")
+    args = ["$SHOP", "${env:SHOP}", "${NOT_SET:-south}", "pa$SHOP", "$5"]
+    (tmp_path / "a.json").write_text(json.dumps({"mcpServers": {"a": {"args": args}}}))
+    read = read_server_file(tmp_path / "a.json")["a"]
+    assert read.args == ["north", "north", "south", "pa$SHOP", "$5"]
+
+
 @pytest.mark.parametrize(
     ("text", "named"),
     [
@@ -107,6 +115,10 @@ def test_a_server_file_as_editors_save_it(tmp_path, monkeypatch, encoding):
         ('{"mcpServers": {"a": {"command": "x", "excludeTools": ["b"]}}}', "a.excludeTools"),
         ('{"mcpServers": {"a": {"command": "${NOT_SET}"}}}', "variable NOT_SET"),
         ('{"mcpServers": {"a": {"command": "no such program"}}}', "'a' in .* did not start"),
+        ('{"mcpServers": {"a": {"env": {"KEY": "$NOT_SET"}}}}', "variable NOT_SET"),
+        ('{"mcpServers": {"a": {"env": {"KEY": "${input:key}"}}}}', "variable input:key"),
+        ('{"mcpServers": {"a": {"disabled": true}, "a": {"command": "x"}}}', "appears twice"),
+        (r'{"mcpServers": {"a": {"args": ["C:\temp"]}}}', "double each backslash"),
         ('{"mcpServers": {},}', "line 1 column"),
     ],
 )

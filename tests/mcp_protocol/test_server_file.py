@@ -150,6 +150,8 @@ def test_the_transport_of_an_address(entry, transport):
         ({"command": "x", "cwd": "nowhere"}, "not a folder"),
         ({"command": "x", "envFile": "nowhere"}, "needs the file"),
         ({"command": "C:\temp\new.exe"}, "double each backslash"),
+        ({"command": "x", "args": ["D:\notes\files"]}, "double each backslash"),
+        ({"command": "x", "env": {"DATA": "C:\temp"}}, "double each backslash"),
         ({"command": "${UNSET_ONE}"}, "needs the variable UNSET_ONE"),
         ({"command": "x", "env": {"KEY": "${input:key}"}}, "asks its editor"),
     ],

@@ -28,6 +28,8 @@ _SETUP_LINE = re.compile(
 )
 _BLANK = "def {}(*_, **__):\n    raise NotImplementedError"
 _ENDED_KERNEL = "ended_kernel"
+# What nbformat raises for JSON that is not quite a notebook.
+_DAMAGED = (ValueError, AttributeError, TypeError, AssertionError, nbformat.ValidationError)
 MAX_RUNS = 4
 
 
@@ -39,7 +41,7 @@ def check_notebook(path: Path, exercises: list[Exercise]) -> list[Verdict]:
         notebook = _read_code(saved)
     except WorkshopError as error:
         return _all_fail(exercises, str(error), "File missing")
-    except (OSError, ValueError, AttributeError, TypeError, nbformat.ValidationError):
+    except (OSError, *_DAMAGED):
         advice = f"`workshop reset {exercises[0].number}` backs it up and writes a new one."
         return _all_fail(exercises, f"{path.name} cannot be read. {advice}", "File damaged")
     if _is_untouched(notebook, path.parent, exercises):

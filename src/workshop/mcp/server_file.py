@@ -269,7 +269,9 @@ def _http(entry: _Entry) -> dict[str, Any]:
 def _stdio(entry: _Entry, folder: Path) -> dict[str, Any]:
     if not (command := os.path.expanduser(entry.command.strip())):
         raise ValueError('has neither a "command" nor a "url"')
-    if re.search(r"[\b\f\n\r\t]", command + entry.cwd):  # what JSON makes of C:\temp
+    values = [*entry.args, *map(str, entry.env.values())]
+    paths = [command, entry.cwd, *(value for value in values if re.match(r"[A-Za-z]:", value))]
+    if re.search(r"[\b\f\n\r\t]", "".join(paths)):  # what JSON makes of C:\temp
         raise ValueError("has a control character in a path. In JSON, double each backslash")
     cwd = folder / os.path.expanduser(entry.cwd)
     if not cwd.is_dir():
@@ -283,8 +285,8 @@ def _stdio(entry: _Entry, folder: Path) -> dict[str, Any]:
     if entry.env_file:
         if not (env_file := folder / os.path.expanduser(entry.env_file)).is_file():
             raise ValueError(f"needs the file {env_file}")
-        values = dotenv_values(env_file, encoding="utf-8-sig")
-        env |= {key: value or "" for key, value in values.items()}
+        saved = dotenv_values(env_file, encoding="utf-8-sig")
+        env |= {key: value or "" for key, value in saved.items()}
     env |= {k: v if isinstance(v, str) else json.dumps(v) for k, v in entry.env.items()}
     args = [*words[1:], *entry.args]
     return {"transport": "stdio", "command": words[0], "args": args, "env": env, "cwd": cwd}
