@@ -70,9 +70,11 @@ def test_the_cheat_sheets_example_runs(tmp_path):
 
 def test_commands_are_written_so_that_powershell_takes_them():
     pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *SOLUTIONS.glob("**/*.md")]
-    pages += ROOT.glob("capstones/*/README.md")
+    pages += [*ROOT.glob("capstones/*/README.md"), *ROOT.glob("capstones/*/solution/*.md")]
+    pages += [ROOT / "template/README.md", ROOT / "benchmarks/README.md"]
     only_in_bash = re.compile(
-        r"^(?:[A-Z_]+=\S* +(?!#)\S|export |(?:uv|curl|workshop|python) .*(?: && |'.*\".*'$| \\$))"
+        r"^(?:[A-Z_]+=\S* +(?!#)\S|export |source "
+        r"|(?:uv|curl|workshop|python) .*(?: && | [<>] |'.*\".*'$| \\$))"
     )
     blocks = [
         b

@@ -7,6 +7,7 @@ Like the real one, it redirects a large file to its storage, with `X-Linked-Size
 import hashlib
 import random
 import shutil
+import ssl
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -14,6 +15,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from support.certificate import write_certificate
 from support.processes import free_port
 
 from workshop import WorkshopError
@@ -67,6 +69,7 @@ def hub(tmp_path):
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     url, state.storage = (f"http://127.0.0.1:{server.server_port}" for server in servers)
     state.settings = Settings(tmp_path, {"HF_ENDPOINT": url, "WORKSHOP_LOCAL_MEMORY_CHECK": "off"})
+    state.servers = servers
     yield state
     for server in servers:
         server.shutdown(), server.server_close()
@@ -115,6 +118,23 @@ def test_a_refusal_or_a_hotel_network(hub, target, status, said):
     hub.status = status
     with pytest.raises(WorkshopError, match=said):
         download(SOURCE, target, hub.settings)
+
+
+def test_behind_a_companys_own_certificate(hub, target, tmp_path, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    context, server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), hub.servers[0]
+    context.load_cert_chain(certificate := write_certificate(tmp_path / "company.pem"))
+    server.get_request = lambda: _with_tls(context, *server.socket.accept())
+    values = {"HF_ENDPOINT": f"https://127.0.0.1:{server.server_port}"}
+    values["WORKSHOP_LOCAL_MEMORY_CHECK"] = "off"
+    with pytest.raises(WorkshopError, match="(?i)certificate"):
+        download(SOURCE, target, Settings(tmp_path, values))
+    download(SOURCE, target, Settings(tmp_path, values | {"SSL_CERT_FILE": str(certificate)}))
+    assert target.read_bytes() == MODEL
+
+
+def _with_tls(context, connection, address):
+    return context.wrap_socket(connection, server_side=True), address
 
 
 def test_no_network(hub, target):
