@@ -25,6 +25,7 @@ def read(case: dict, runner: asyncio.Runner) -> dict:
     try:
         if llm := configured_llm(Prices()):
             facts = runner.run(extract_by_model(llm, case["company"], [page]))
+            facts = [fact for fact in facts if fact.field != "note"]
         else:
             facts = extract_by_rules(page, case["company"])
     except ModelOutputError as error:

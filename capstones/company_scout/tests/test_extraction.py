@@ -207,7 +207,7 @@ async def test_a_model_is_believed_only_where_it_quotes_the_page():
         "nonsense",
     ]
     llm = Llm("scripted", scripted([json.dumps({"facts": claims})]))
-    facts = await extract_by_model(llm, "Acme", [page])
+    *facts, _note = await extract_by_model(llm, "Acme", [page])
     assert [(fact.value, fact.year, fact.url) for fact in facts] == [
         (1200, None, page.url),
         (4_500_000, 2024, page.url),
@@ -222,9 +222,9 @@ async def test_a_name_may_stand_above_its_quote_and_a_dropped_fact_is_noted():
         {"field": f, "value": v, "quote": "We moved their data."}
         for f, v in [("client", "Globex"), ("staff", 40)]
     ]
-    llm, notes = Llm("scripted", scripted([json.dumps({"facts": claims})])), []
-    assert [fact.value for fact in await extract_by_model(llm, "Acme", [page], notes)] == ["Globex"]
-    assert "1 fact(s) without a quote" in notes[0].value
+    llm = Llm("scripted", scripted([json.dumps({"facts": claims})]))
+    kept, note = await extract_by_model(llm, "Acme", [page])
+    assert kept.value == "Globex" and "1 fact(s) without a quote" in note.value
 
 
 @pytest.mark.parametrize(
@@ -246,7 +246,8 @@ async def test_a_number_that_stands_for_something_else_is_dropped(field, value, 
         {"field": field, "value": value, "quote": quote},
     ]
     llm = Llm("scripted", scripted([json.dumps({"facts": claims})]))
-    assert [fact.value for fact in await extract_by_model(llm, "Acme", [page])] == [1999]
+    kept, note = await extract_by_model(llm, "Acme", [page])
+    assert (kept.value, note.field) == (1999, "note")
 
 
 @pytest.mark.parametrize("turns", [["Sure!"], ['{"facts": 3}'], ["[]"], ['{"facts": [{}]}'], []])

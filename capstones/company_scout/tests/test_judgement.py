@@ -9,7 +9,7 @@ from a2a.types import AgentSkill
 from company_scout.agents.check import answers_by_rules, screen_by_rules
 from company_scout.agents.outreach import draft, reworded
 from company_scout.agents.plausibility import RULES
-from company_scout.agents.routing import mentions_in, read_by_model
+from company_scout.agents.routing import companies_in, read_by_model
 from company_scout.company import Flag, mentions
 from company_scout.llm import Llm, ModelOutputError
 from company_scout.replies import Verdict, in_words, read_reply
@@ -164,28 +164,41 @@ SKILLS = [AgentSkill(id="score", tags=["score", "write", "rank", "best", "resear
         ("score zeta", ["Zeta Group"], []),
         ("Is Zeta better than Acme Data?", ["Acme Data", "Zeta Group"], []),
         ("zeta said no, so write to globex", ["Zeta Group"], ["globex"]),
+        ("Compare Zeta", ["Zeta Group"], []),
+        ("Please Score Zeta Again", ["Zeta Group"], []),
         ("Rank the best companies", [], []),
         ("Score 東京データ", ["東京データ"], []),
         ("Score Zeta Group at https://www.2.example/about", ["Zeta Group"], []),
     ],
 )
 def test_finding_the_companies(line, known, unknown):
-    said = mentions_in(line, HOSTS, SKILLS)
-    assert (said.known, said.unknown, said.new) == (known, unknown, [])
+    found, _ = companies_in(line, HOSTS, SKILLS)
+    assert [name for name, website in found.items() if website] == known
+    assert [name for name, website in found.items() if not website] == unknown
 
 
-def test_a_new_company_by_its_address():
-    said = mentions_in("Research Globex Data at https://globex.example/en.", HOSTS, SKILLS)
-    assert (said.names, said.new[0].website) == (["Globex Data"], "https://globex.example/en")
-    assert mentions_in("score www.globex.example", HOSTS, SKILLS).names == ["globex.example"]
-    said = mentions_in("Score Zeta Group at https://news.example", HOSTS, SKILLS)
-    assert said.names == ["Zeta Group", "news.example"]
+@pytest.mark.parametrize(
+    ("line", "found"),
+    [
+        ("Research Globex Data at https://g.example/en.", {"Globex Data": "https://g.example/en"}),
+        ("score www.g.example", {"g.example": "https://www.g.example"}),
+        (
+            "Score Zeta at http://g.example",
+            {"Zeta Group": "2.example", "g.example": "http://g.example"},
+        ),
+        ("Score Globex at http://2.example", {"Zeta Group": "http://2.example", "Globex": ""}),
+    ],
+)
+def test_a_company_by_its_address(line, found):
+    assert companies_in(line, HOSTS, SKILLS)[0] == found
 
 
 def test_a_model_can_neither_invent_a_name_nor_drop_a_known_one():
     line, by_model = "Zeta said no, score globex, of all companies", ["Acme", "globex", "companies"]
-    said = mentions_in(line, HOSTS, SKILLS, by_model)
-    assert (said.known, said.unknown) == (["Zeta Group"], ["globex"])
+    assert companies_in(line, HOSTS, SKILLS, by_model)[0] == {
+        "Zeta Group": "2.example",
+        "globex": "",
+    }
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,7 @@ def test_a_flag_is_fetched_again_exactly_once_in_one_trace(app, monkeypatch):
         ("Refresh Acme Robotics", "input_required", "no company named “Acme Robotics”"),
         ("What has changed?", "completed", "Changes:"),
         ("Rank companies by revenue", "completed", "these words: revenue."),
-        (TWO_NAMES, "input_required", "do you mean: Driftmoor Data or Brightforge Data?"),
+        (TWO_NAMES, "input_required", "do you mean: Brightforge Data or Driftmoor Data?"),
         ("Brightforge said no, so write to Acme", "input_required", "no company named “Acme”"),
         ("Find companies like Cobaltine", "input_required", "What would you like for Cobaltine"),
         ("Tell me a joke", "input_required", "This is what the team can do"),

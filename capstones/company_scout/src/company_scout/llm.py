@@ -4,9 +4,9 @@ The practice model cannot read prose, so with it every job is done by rules, and
 """
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 import workshop.models
 from company_scout.config import Prices
@@ -18,6 +18,8 @@ from workshop.settings import PRACTICE, read_settings
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.runnables import Runnable
+
+Form = TypeVar("Form", bound=BaseModel)
 
 LOCAL_REPLY_TOKENS = 1500
 """The local model's usual limit is too low for all the facts of one website."""
@@ -40,15 +42,13 @@ class Llm:
     async def ask(self, job: str, material: str) -> Reply:
         return read_reply((await self._call(self.model, job, material)).text)
 
-    async def fill(self, form: type[BaseModel], job: str, material: str) -> dict[str, Any]:
-        """A reply in the form's shape, through the provider's own structured output.
-
-        It is not validated here, so that a caller can keep the good items of a list.
-        """
+    async def fill(self, form: type[Form], job: str, material: str) -> Form:
+        """The form as the model filled it in, through the provider's own structured output."""
         model = self.model.with_structured_output(form.model_json_schema(), include_raw=True)
-        if not isinstance(filled := (await self._call(model, job, material))["parsed"], dict):
-            raise ModelOutputError("did not reply in the form that was asked for")
-        return filled
+        try:
+            return form.model_validate((await self._call(model, job, material))["parsed"])
+        except ValidationError:
+            raise ModelOutputError("did not reply in the form that was asked for") from None
 
     async def _call(self, model: "Runnable", job: str, material: str) -> Any:
         self.spent += Usage(calls=1)

@@ -79,9 +79,7 @@ async def build(context: AgentContext) -> Agent:
         if by_rules.yes and (llm := context.llm()):
             try:
                 said = await llm.fill(Judgement, job, material)
-                if not isinstance(yes := said.get("yes"), bool):
-                    raise ModelOutputError("said neither yes nor no")
-                return Verdict(yes, "" if yes else str(said.get("reason") or "The model said no."))
+                return Verdict(said.yes, "" if said.yes else said.reason or "The model said no.")
             except ModelOutputError as error:
                 report(f"Checked by rules alone, because {error}")
         return by_rules

@@ -11,10 +11,11 @@ from company_scout.agents import routing
 from company_scout.agents.agent import Agent, Question, Refusal, Skill
 from company_scout.agents.context import AgentContext
 from company_scout.agents.registry import Registry, number_calls
-from company_scout.agents.routing import Mentions, words_of
+from company_scout.agents.routing import words_of
 from company_scout.agents.scoring import LIST_LENGTH
 from company_scout.agents.status import report
 from company_scout.agents.vetting import vet, vet_the_rest
+from company_scout.facts import Candidate
 from company_scout.llm import ModelOutputError
 from company_scout.replies import Reply, Verdict, in_words
 
@@ -57,25 +58,26 @@ class Coordinator:
         skills, catalogue = await self._skills(), self.context.catalogue
         if not catalogue.stages():
             await self.registry.ask("discover")
-        skill, said = await self._read(request.text, list(skills.values()))
-        lacking = "".join(f"I have no company named “{name}”. " for name in said.unknown)
-        if skill and not routing.takes_company(skills[skill]):
+        skill, named = await self._read(request.text, list(skills.values()))
+        lacking = "".join(f"I have no company named “{one}”. " for one in named if not named[one])
+        if skill in skills and not routing.takes_company(skills[skill]):
             return {"skill": skill}
-        if not (skill or said.known or said.new):
+        if not (skill in skills or any(named.values())):
             menu = "\n".join(f"- {one.description}" for one in skills.values())
             raise Question(f"{lacking}What would you like? This is what the team can do:\n{menu}")
-        if len(said.names) > 1:
-            raise Question(f"{lacking}Which company do you mean: {' or '.join(said.names)}?")
-        if lacking or skill and "one-company" in skills[skill].tags and not said.names:
+        if len(named) > 1:
+            raise Question(f"{lacking}Which company do you mean: {' or '.join(sorted(named))}?")
+        if lacking or not named and "one-company" in skills[skill].tags:
             raise Question(
                 f"{lacking}Which company? Give a name from the catalogue, or a new company's web address."
             )
-        if skill is None:
+        if skill not in skills:
             raise Question(
-                f"What would you like for {said.names[0]}? I can research it, score it, draft an "
+                f"What would you like for {next(iter(named))}? I can research it, score it, draft an "
                 "approach, or find who shares its clients."
             )
-        return {"skill": skill, "company": next(iter(said.known or catalogue.add(said.new)), None)}
+        listed = catalogue.add(Candidate(name=one[:100], website=named[one]) for one in named)
+        return {"skill": skill, "company": listed[0] if listed else None}
 
     async def work(self, request: Request) -> dict[str, str]:
         context, registry, company = self.context, self.registry, request.company
@@ -95,12 +97,8 @@ class Coordinator:
         return {"reply": in_words(await remote.ask(request.text if own_words else company or ""))}
 
     async def verify(self, request: Request) -> dict[str, str]:
-        request_and_reply = {
-            "request": request.text,
-            "company": request.company,
-            "reply": request.reply,
-        }
-        verdict = await self.registry.ask("answers", request_and_reply)
+        said = {"request": request.text, "company": request.company, "reply": request.reply}
+        verdict = await self.registry.ask("answers", said)
         notes = [
             f"The {name} agent did not answer, and was left out." for name in self.registry.absent
         ]
@@ -121,25 +119,27 @@ class Coordinator:
         skills = [*OWN_SKILLS, *(remote.skill for remote in await self.registry.skills())]
         return {skill.id: skill for skill in skills if "internal" not in skill.tags}
 
-    async def _read(self, text: str, skills: list[AgentSkill]) -> tuple[str | None, Mentions]:
-        """After a question, `text` has the user's earlier lines too, newest first."""
-        hosts, skill, names = self.context.catalogue.hosts(), None, None
+    async def _read(self, text: str, skills: list[AgentSkill]) -> tuple[str, dict[str, str]]:
+        """The skill, and each company's website by its name.
+
+        After a question, `text` has the user's earlier lines too, newest first.
+        """
+        hosts, form = self.context.catalogue.hosts(), None
         if llm := self.context.llm():
             try:
-                skill, names = await routing.read_by_model(llm, text, skills)
+                form = await routing.read_by_model(llm, text, skills)
             except ModelOutputError as error:
                 report(f"Routing by rules, because {error}")
-        lines = [routing.mentions_in(line, hosts, skills, names) for line in text.splitlines()]
-        # A name that we lack has been reported already, if it is in an earlier line.
-        said = next((line for line in lines if line.names), lines[0])
-        said = lines[0] if said.unknown else said
-        if names is None:
-            chosen = (routing.skill_by_rules(line, bool(said.names), skills) for line in lines)
-            skill = next(filter(None, chosen), None)
-        if skill == "scout" and lines[0].known:  # a small model's slip, and a batch is costly
-            skill = None
-        bare_name = all(words_of(line.rest) in words_of(" ".join(said.names)) for line in lines)
-        return None if bare_name else skill, said  # for that, even a model could only guess
+        names = form.companies if form else None
+        lines = [routing.companies_in(line, hosts, skills, names) for line in text.splitlines()]
+        latest = lines[0][0]
+        # An earlier line counts only if we have its companies. Any other was reported then.
+        named = latest or next((found for found, _ in lines if found and all(found.values())), {})
+        by_rules = (routing.skill_by_rules(rest, bool(named), skills) for _, rest in lines)
+        skill = form.skill if form else next(filter(None, by_rules), "none")
+        # For a bare name, even a model could only guess. A batch for one company is a costly slip.
+        is_bare = all(words_of(rest) in words_of(" ".join(named)) for _, rest in lines)
+        return "none" if is_bare or skill == "scout" and any(latest.values()) else skill, named
 
 
 async def build(context: AgentContext) -> Agent:

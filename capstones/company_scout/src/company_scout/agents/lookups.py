@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +16,7 @@ from company_scout.config import MAX_TOOLS, Config, Member
 from company_scout.sources.source_settings import SETTINGS_VARIABLE
 from company_scout.toml_files import explain
 from workshop.errors import WorkshopError, describe
-from workshop.mcp import PersistentSession
+from workshop.mcp import PersistentSession, stdio
 from workshop.tracing import mcp_text
 
 TOOLS = ("candidates", "core_facts", "history")
@@ -93,13 +92,8 @@ def _connection(folder: Path, name: str, member: Member) -> dict[str, Any]:
         raise WorkshopError(
             f"team.toml: the source {name} names {member.module}, which is missing."
         )
-    return {
-        "transport": "stdio",
-        "command": sys.executable,
-        "args": [str(script)],
-        "cwd": str(folder),
-        "env": {SETTINGS_VARIABLE: json.dumps(member.settings, default=str)},
-    }
+    settings = {SETTINGS_VARIABLE: json.dumps(member.settings, default=str)}
+    return {**stdio(script), "cwd": str(folder), "env": settings}
 
 
 def _file_of(module: str) -> Path | None:

@@ -17,10 +17,8 @@ MAX_CHANGES = 20
 
 async def build(context: AgentContext) -> Agent:
     catalogue, settings = context.catalogue, context.config.refresh
-    registry, one_round = (
-        Registry("refresh", {"coordinator": context.address_of("coordinator")}),
-        asyncio.Lock(),
-    )
+    registry = Registry("refresh", {"coordinator": context.address_of("coordinator")})
+    one_round = asyncio.Lock()
 
     async def refresh(_: str = "") -> Reply:
         async with one_round:

@@ -57,23 +57,12 @@ async def build(context: AgentContext) -> Agent:
         among = f"among the companies researched so far{f', with {name}' if name else ''}"
         return "\n".join([f"Shared {kind} links {among}:", *(lines or ["none."])])
 
-    links = [
-        Skill(
-            f"shared_{plural}",
-            f"Say who shares {plural} with whom.",
-            partial(shared, kind),
-            [
-                "any-company",
-                *(f"{verb} {noun}" for verb in _SHARE for noun in (kind, plural)),
-                f"{plural} in common",
-            ],
-        )
-        for kind, plural in (
-            ("client", "clients"),
-            ("partner", "partners"),
-            ("industry", "industries"),
-        )
-    ]
+    def link_skill(kind: str, plural: str) -> Skill:
+        tags = [f"{verb} {noun}" for verb in _SHARE for noun in (kind, plural)]
+        tags = ["any-company", *tags, f"{plural} in common"]
+        about = f"Say who shares {plural} with whom."
+        return Skill(f"shared_{plural}", about, partial(shared, kind), tags)
+
     about = ["one-company", "about", "describe", "profile", "revenue", "staff", "employees"]
     about += ["founded", "leads", "ceo", "services", "clients", "industries", "who is", "who are"]
     return Agent(
@@ -82,7 +71,9 @@ async def build(context: AgentContext) -> Agent:
         [
             Skill("describe", "Tell what is known about one company.", profile, about),
             Skill("candidates", "List the candidates, without research.", candidates, _DISCOVER),
-            *links,
+            link_skill("client", "clients"),
+            link_skill("partner", "partners"),
+            link_skill("industry", "industries"),
             Skill("discover", "Add the directories' new companies, and count them.", discover),
             Skill("fetch", "Ask every source about the named company.", fetch),
             Skill("fetch_again", "The same, passing on its flags.", partial(fetch, again=True)),

@@ -14,7 +14,7 @@ from company_scout.agents.status import report
 from company_scout.extraction.by_model import extract_by_model
 from company_scout.extraction.instructions import without_instructions
 from company_scout.extraction.rules import extract_by_rules
-from company_scout.facts import Fact, Findings, Page
+from company_scout.facts import Findings, Page
 from company_scout.llm import ModelOutputError
 from company_scout.store.catalogue import Lookup
 from workshop.errors import WorkshopError
@@ -100,8 +100,7 @@ async def _extract(context: AgentContext, company: str, pages: list[Page], looku
     lookup.extraction = "rules"
     if llm := context.llm():
         try:
-            notes: list[Fact] = []
-            lookup.facts += await extract_by_model(llm, company, pages, notes) + notes
+            lookup.facts += await extract_by_model(llm, company, pages)
             lookup.extraction = f"LLM ({llm.name})"
             return
         except ModelOutputError as error:

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, SkipValidation, ValidationError
 
 from company_scout.extraction.figures import MONEY, YEAR, dollars, figures_in, in_us_dollars
 from company_scout.facts import FIGURES, Fact, Page
@@ -42,23 +42,19 @@ class Claim(BaseModel):
 class Claims(BaseModel):
     """The facts that the pages give about the company."""
 
-    facts: list[Claim]
+    facts: list[SkipValidation[Claim]]  # checked one by one, so that a bad one costs no other
 
 
-async def extract_by_model(
-    llm: Llm, company: str, pages: list[Page], notes: list[Fact] | None = None
-) -> list[Fact]:
-    """The facts that the pages support. `notes` gets a note if any others were dropped."""
+async def extract_by_model(llm: Llm, company: str, pages: list[Page]) -> list[Fact]:
+    """The facts that the pages support, and a note if any others were dropped."""
     shown = {"company": company, "pages": [page.text[:MAX_CHARACTERS] for page in pages]}
-    reply = await llm.fill(Claims, PROMPT, json.dumps(shown, ensure_ascii=False))
-    if not isinstance(reply.get("facts"), list):
-        raise ModelOutputError("did not reply with a list of facts")
-    facts = [fact for claim in reply["facts"] if (fact := _grounded(claim, pages))]
-    if reply["facts"] and not facts:
+    claims = (await llm.fill(Claims, PROMPT, json.dumps(shown, ensure_ascii=False))).facts
+    facts = [fact for claim in claims if (fact := _grounded(claim, pages))]
+    if claims and not facts:
         raise ModelOutputError("gave no fact that the pages bear out")
-    if notes is not None and (dropped := len(reply["facts"]) - len(facts)):
+    if dropped := len(claims) - len(facts):
         note = f"The model gave {dropped} fact(s) without a quote that shows them, so they are left out."
-        notes.append(Fact(field="note", value=note, url=pages[0].url, date=pages[0].date))
+        facts.append(Fact(field="note", value=note, url=pages[0].url, date=pages[0].date))
     return facts
 
 

@@ -1,7 +1,6 @@
 """Reading a provider's export, as a spreadsheet may have saved it."""
 
 import csv
-import io
 import re
 from datetime import date, datetime
 from decimal import Decimal
@@ -12,6 +11,7 @@ from bs4 import UnicodeDammit
 from dateutil import parser  # type: ignore[import-untyped]
 
 from company_scout.facts import Fact, host_of
+from workshop.app import find_separator, split_rows
 from workshop.errors import WorkshopError
 
 MAX_BYTES = 20_000_000
@@ -46,24 +46,20 @@ def read_export(path: Path) -> dict[str, list[Fact]]:
 
 def _rows(text: str) -> list[tuple[int, str, str, str]]:
     """The line number, website, date and headcount of each row that has a count."""
-    for delimiter in ",;\t|":
-        reader = csv.reader(
-            io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True
-        )
-        for header in islice(reader, 20):  # a title may stand above it
-            if not (positions := _positions(header)):
-                continue
-            rows = []
-            for row in reader:
-                if any(cell.strip() for cell in row[len(header) :]):
-                    raise ValueError(f"line {reader.line_num} has more cells than the header")
-                site, when, count = (row[n].strip() if n < len(row) else "" for n in positions)
-                if "." in site and count.lower() not in NO_VALUE:  # else a total, or a note
-                    rows.append((reader.line_num, site, when, count))
-            if not rows:
-                raise ValueError("no row has both a website and a headcount")
-            return rows
-    raise ValueError(f"no header row names the columns {', '.join(COLUMNS)}")
+    reader = split_rows(text, find_separator(text[:100_000]))
+    header = next(filter(_positions, islice(reader, 20)), [])  # a title may stand above it
+    if not (positions := _positions(header)):
+        raise ValueError(f"no header row names the columns {', '.join(COLUMNS)}")
+    rows = []
+    for row in reader:
+        if any(cell.strip() for cell in row[len(header) :]):
+            raise ValueError(f"line {reader.line_num} has more cells than the header")
+        site, when, count = (row[n].strip() if n < len(row) else "" for n in positions)
+        if "." in site and count.lower() not in NO_VALUE:  # else a total, or a note
+            rows.append((reader.line_num, site, when, count))
+    if not rows:
+        raise ValueError("no row has both a website and a headcount")
+    return rows
 
 
 def _positions(header: list[str]) -> list[int] | None:

@@ -3,14 +3,19 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from company_scout.company import Company, Flag, shown
 from company_scout.facts import Candidate, Fact, Usage, host_of, today
-from company_scout.store.database import transaction
+from workshop.app import open_database
 from workshop.errors import WorkshopError
+
+SCHEMA_VERSION = 1
+_SCHEMA = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
 
 
 @dataclass
@@ -33,7 +38,7 @@ class Catalogue:
     def add(self, candidates: Iterable[Candidate]) -> list[str]:
         """Each candidate's name in the catalogue. A website that is there keeps its old name."""
         names = []
-        with transaction(self.path, writing=True) as db:
+        with self._transaction() as db:
             for new in candidates:
                 host = host_of(new.website)
                 for name in (new.name, f"{new.name} ({host})"):  # two firms may share a name
@@ -45,27 +50,24 @@ class Catalogue:
         return names
 
     def remove(self, name: str) -> None:
-        with transaction(self.path, writing=True) as db:
+        with self._transaction() as db:
             name = _read(db, name).name
             for table in ("changes", "flags", "lookups"):  # deleting a lookup deletes its facts
                 db.execute(f"DELETE FROM {table} WHERE company = ?", [name])
             db.execute("DELETE FROM companies WHERE name = ?", [name])
 
     def stages(self) -> dict[str, str]:
-        with transaction(self.path) as db:
-            return dict(db.execute("SELECT name, stage FROM companies ORDER BY name"))
+        return dict(self._rows("SELECT name, stage FROM companies ORDER BY name"))
 
     def hosts(self) -> dict[str, str]:
-        with transaction(self.path) as db:
-            return dict(db.execute("SELECT host, name FROM companies ORDER BY name"))
+        return dict(self._rows("SELECT host, name FROM companies ORDER BY name"))
 
     def stale(self, days: float) -> list[str]:
         query = "SELECT name FROM companies WHERE checked_at <= ? ORDER BY checked_at"
-        with transaction(self.path) as db:
-            return [name for [name] in db.execute(query, [time.time() - days * 86_400])]
+        return [name for [name] in self._rows(query, time.time() - days * 86_400)]
 
     def company(self, name: str) -> Company:
-        with transaction(self.path) as db:
+        with self._transaction(writing=False) as db:
             return _read(db, name)
 
     def companies(self) -> list[Company]:
@@ -73,7 +75,7 @@ class Catalogue:
 
     def save(self, name: str, stage: str, lookups: Sequence[Lookup], trust: list[str]) -> None:
         """New facts replace a source's old ones, except those from what could not be read."""
-        with transaction(self.path, writing=True) as db:
+        with self._transaction() as db:
             db.execute("UPDATE companies SET stage = ? WHERE name = ?", (stage, name))
             db.execute(
                 "DELETE FROM lookups WHERE company = ? "
@@ -85,19 +87,19 @@ class Catalogue:
                 _spend(db, name, lookup.usage)
 
     def spend(self, name: str, usage: Usage) -> None:
-        with transaction(self.path, writing=True) as db:
+        with self._transaction() as db:
             _spend(db, name, usage)
 
     def flag(self, name: str, flags: Iterable[Flag]) -> None:
         """Replace the company's open flags. Earlier ones stay on record as cleared."""
-        with transaction(self.path, writing=True) as db:
+        with self._transaction() as db:
             db.execute("UPDATE flags SET cleared = 1 WHERE company = ?", [name])
             rows = [(name, flag.field, flag.reason) for flag in flags]
             db.executemany("INSERT OR REPLACE INTO flags VALUES (?, ?, ?, 0)", rows)
 
     def finish(self, name: str) -> None:
         """Mark the company as checked, and record what changed since it last was."""
-        with transaction(self.path, writing=True) as db:
+        with self._transaction() as db:
             now = _read(db, name).summary()
             [stored] = db.execute("SELECT summary FROM companies WHERE name = ?", [name]).fetchone()
             before = json.loads(stored) if stored else now
@@ -114,8 +116,7 @@ class Catalogue:
 
     def changes(self, name: str | None = None) -> list[dict[str, str]]:
         query = "SELECT * FROM changes WHERE company = coalesce(?, company) ORDER BY rowid"
-        with transaction(self.path) as db:
-            return [dict(row) for row in db.execute(query, [name])]
+        return [dict(row) for row in self._rows(query, name)]
 
     def links(self) -> list[tuple[str, str, str]]:
         """Each company with each of its clients, partners and industries."""
@@ -123,8 +124,20 @@ class Catalogue:
             "SELECT DISTINCT company, field, value FROM facts "
             "WHERE field IN ('client', 'partner', 'industry') ORDER BY 1, 2, 3"
         )
-        with transaction(self.path) as db:
-            return [tuple(row) for row in db.execute(query)]
+        return [tuple(row) for row in self._rows(query)]
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._transaction(writing=False) as db:
+            return db.execute(query, values).fetchall()
+
+    @contextmanager
+    def _transaction(self, writing: bool = True) -> Iterator[sqlite3.Connection]:
+        """The whole block is saved or none of it, even if the process is killed."""
+        with open_database(self.path, SCHEMA_VERSION, _SCHEMA) as db, db:
+            db.row_factory = sqlite3.Row
+            db.execute("PRAGMA foreign_keys = ON")
+            db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            yield db
 
 
 def _save_lookup(db: sqlite3.Connection, name: str, lookup: Lookup, trust: int) -> None:

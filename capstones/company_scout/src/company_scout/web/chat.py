@@ -54,14 +54,14 @@ def saved_turns(jobs: JobQueue, chat: str) -> list[dict[str, Any]]:
 
 
 def events(
-    coordinator: RemoteAgent, redis: Redis | None, turn: Turn, jobs: JobQueue | None = None
+    coordinator: RemoteAgent, redis: Redis | None, turn: Turn, jobs: JobQueue
 ) -> AsyncIterator[dict[str, str]]:
-    """With `jobs`, the work is saved, and goes on whether or not anybody reads its events."""
-    waiting: asyncio.Queue[tuple[str, object]] = asyncio.Queue()
+    """With `turn.chat`, the work is saved, and goes on whether or not anybody reads its events."""
+    lines: asyncio.Queue[dict[str, str] | None] = asyncio.Queue()
     conversation = turn.conversation or str(uuid4())
 
     def heard(line: str, via: str) -> None:
-        waiting.put_nowait(("status", {"line": line, "via": via}))
+        lines.put_nowait({"line": line, "via": via})
 
     async def ask() -> dict[str, str | None]:
         try:
@@ -79,24 +79,17 @@ def events(
             _open_questions.add(answer.task_id)
         return reply_of(answer)
 
-    job = jobs.submit_async(turn.chat, turn.text, ask) if jobs and turn.chat else None
-
-    async def reply() -> None:
-        if job:
-            await job.wait()
-        waiting.put_nowait(("reply", _outcome(job) if job else await ask()))
+    job = jobs.submit_async(turn.chat, turn.text, ask) if turn.chat else None
 
     async def stream() -> AsyncIterator[dict[str, str]]:
-        replying, kind = asyncio.create_task(reply()), ""
-        no_reply = reply_of(Answer("failed", "The coordinator gave no reply."))
-        # However it ends, the loop below must not wait for ever.
-        replying.add_done_callback(lambda _: waiting.put_nowait(("reply", no_reply)))
+        work: asyncio.Task[Any] = asyncio.create_task(job.wait() if job else ask())
+        work.add_done_callback(lambda _: lines.put_nowait(None))
         try:
-            while kind != "reply":
-                kind, data = await waiting.get()
-                yield {"event": kind, "data": json.dumps(data)}
+            while status := await lines.get():
+                yield {"event": "status", "data": json.dumps(status)}
+            yield {"event": "reply", "data": json.dumps(_outcome(job) if job else work.result())}
         finally:
-            replying.cancel()
+            work.cancel()
 
     return stream()
 
