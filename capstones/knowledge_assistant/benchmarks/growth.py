@@ -1,10 +1,12 @@
 """Index time, query time and memory at 500 documents, against 5,000.
 
 Each document is ten sentences, drawn from the sample company's with a fixed seed. Each size runs in
-a process of its own. The times leave out loading the model, whose fixed cost would flatter the ratio.
+a process of its own. The times are CPU time, which other programs disturb less. They leave out loading
+the model, whose fixed cost would flatter the ratio.
 """
 
 import multiprocessing
+import os
 import random
 import re
 import resource
@@ -41,17 +43,17 @@ def measure(count: int) -> dict[str, float]:
         write_documents(documents, count)
         index = Index(Path(scratch, "index"), required_embedder())
 
-        began = time.perf_counter()
+        began = time.process_time()
         assert update(index, documents).indexed == count
-        indexed = time.perf_counter()
+        indexed = time.process_time()
         assert update(index, documents).unchanged == count
-        again = time.perf_counter()
+        again = time.process_time()
 
         queries = []
         for question in questions():
-            asked = time.perf_counter()
+            asked = time.process_time()
             assert hybrid(index, question.text)
-            queries.append(time.perf_counter() - asked)
+            queries.append(time.process_time() - asked)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {
         "index, s": indexed - began,
@@ -62,6 +64,8 @@ def measure(count: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
+    if sys.platform == "linux":  # one core, or ONNX's idle threads would spin and count as work
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         small, large = (pool.apply(measure, [count]) for count in (SMALL, LARGE))
     print(f"{'documents':18}{SMALL:>9}{LARGE:>9}    ratio")

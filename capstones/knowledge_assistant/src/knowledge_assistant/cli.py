@@ -60,24 +60,16 @@ def index(folder: Path, as_json: JsonOption = False) -> None:
         logging.getLogger(parser).setLevel(logging.CRITICAL)
     had_sample = library.uses_sample()
     report = update(library.own_index(), folder, lambda files: progress(files, "Files"))
-    for path, reason in report.skipped.items():
-        say(f"Skipped {path}: {reason}", as_json)
-    for path, parts in report.partly_read.items():
-        say(f"Not read in {path}: {', '.join(parts)}", as_json)
-    if report.private:
-        say(
-            f"Left out {len(report.private)} Slack conversation(s) that are not public channels.",
-            as_json,
-        )
-    if report.other_types:
-        types = ", ".join(f"{suffix} ({count})" for suffix, count in report.other_types.items())
-        say(f"Not a type that can be read: {types}", as_json)
-    say(
-        f"{report.indexed} indexed, {report.unchanged} unchanged, {report.removed} removed.",
-        as_json,
-    )
+    lines = [f"Skipped {path}: {reason}" for path, reason in report.skipped.items()]
+    lines += [f"Not read in {path}: {', '.join(what)}" for path, what in report.partly_read.items()]
+    if private := len(report.private):
+        lines.append(f"Left out {private} Slack conversation(s) that are not public channels.")
+    if types := [f"{suffix} ({count})" for suffix, count in report.other_types.items()]:
+        lines.append(f"Not a type that can be read: {', '.join(types)}")
+    lines += [f"{report.indexed} indexed, {report.unchanged} unchanged, {report.removed} removed."]
     if had_sample and report.indexed:
-        say("Your documents now take the sample company's place. `forget` undoes that.", as_json)
+        lines.append("Your documents now take the sample company's place. `forget` undoes that.")
+    say("\n".join(lines), as_json)
     if as_json:
         print_json(vars(report))
     if not (report.indexed or report.unchanged or report.removed):

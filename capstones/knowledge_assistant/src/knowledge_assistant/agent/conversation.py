@@ -122,9 +122,8 @@ class Conversation:
                         if mode == "values":
                             turn, text = turns_in(event["messages"])[-1], ""
                         elif isinstance(event[0], AIMessage) and turn.passages:
-                            text += event[
-                                0
-                            ].text  # `conclude` replaces an answer that has no passage
+                            # Only with a passage: `conclude` replaces any other answer.
+                            text += event[0].text
                         if watch:
                             watch(turn, text)
             except GraphRecursionError:

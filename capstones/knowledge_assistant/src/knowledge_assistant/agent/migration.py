@@ -139,9 +139,8 @@ def _visibility_check() -> Callable[[Passage], bool]:
         except Exception:  # a file that is gone or damaged cannot show that its text was visible
             return False
         # Earlier releases laid tables out and wrote numbers differently, so only the words count.
-        same_words = hides_nothing and set(filter(str.isalpha, _words(passage.text))) <= _words(
-            text
-        )
+        words = set(filter(str.isalpha, _words(passage.text)))
+        same_words = hides_nothing and words <= _words(text)
         return same_words or " ".join(passage.text.split()) in text
 
     return is_visible

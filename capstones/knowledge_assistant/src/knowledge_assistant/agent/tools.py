@@ -41,10 +41,7 @@ def tool_schemas() -> list[dict[str, Any]]:
 def _described(name: str, about: str, *arguments: str) -> dict[str, Any]:
     properties = {argument: {"type": "string"} for argument in arguments}
     schema = {"type": "object", "properties": properties, "required": list(arguments)}
-    return {
-        "type": "function",
-        "function": {"name": name, "description": about, "parameters": schema},
-    }
+    return {"name": name, "description": about, "parameters": schema}  # LangChain wraps it
 
 
 def run_search(

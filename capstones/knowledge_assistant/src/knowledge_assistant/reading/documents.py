@@ -39,25 +39,19 @@ def _decode(raw: bytes) -> str:
     return "\n".join(text.splitlines())
 
 
-def _plain(raw: bytes) -> Iterator[Block]:
-    yield TEXT, _decode(raw)
-
-
 def _markdown(raw: bytes) -> Iterator[Block]:
     text = _decode(raw)
     lines, read_to = text.split("\n"), 0
     # A parser, because a line that starts with # may be a comment in a code block.
     tokens = _MARKDOWN.parse(text)
     for token, words in zip(tokens, tokens[1:], strict=False):
-        if token.type == "heading_open" and token.map:
+        if token.type in ("heading_open", "table_open") and token.map:
             yield TEXT, "\n".join(lines[read_to : token.map[0]])
-            yield int(token.tag[1]), words.content
-            read_to = token.map[1]
-        elif token.type == "table_open" and token.map:
-            yield TEXT, "\n".join(lines[read_to : token.map[0]])
-            read_to = token.map[1]
-            table = "\n".join(map(str.strip, lines[slice(*token.map)]))
-            yield from _html(_MARKDOWN.render(table))
+            start, read_to = token.map
+            if token.type == "heading_open":
+                yield int(token.tag[1]), words.content
+            else:
+                yield from _html(_MARKDOWN.render("\n".join(map(str.strip, lines[start:read_to]))))
     yield TEXT, "\n".join(lines[read_to:])
 
 
@@ -117,7 +111,7 @@ def _csv(raw: bytes) -> Iterator[Block]:
 FORMATS: dict[str, Callable[[bytes], Iterable[Block]]] = {
     ".md": _markdown,
     ".markdown": _markdown,
-    ".txt": _plain,
+    ".txt": lambda raw: [(TEXT, _decode(raw))],
     ".html": _html,
     ".htm": _html,
     ".pdf": _pdf,

@@ -50,9 +50,7 @@ class Index:
             if not self._table.list_indices():
                 self._table.create_index("searchable", config=FTS())
             if found == 1:  # the table's earlier versions still have the removed rows on the disk
-                with warnings.catch_warnings(
-                    action="ignore"
-                ):  # it warns that this cannot be undone
+                with warnings.catch_warnings(action="ignore"):  # that this cannot be undone
                     self._table.optimize(cleanup_older_than=timedelta(0))
 
     def __len__(self) -> int:

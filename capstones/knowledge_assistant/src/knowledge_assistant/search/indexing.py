@@ -40,14 +40,25 @@ class Report:
 
 def update(index: Index, root: Path, progress: Progress = iter) -> Report:
     """Index a folder or a file. Files that were indexed from elsewhere stay."""
-    root = root.expanduser().resolve()
+    root, report = root.expanduser().resolve(), Report()
     if not root.exists():
         raise WorkshopError(f"There is no folder or file {root}.")
+    readers = _readable_files(root, report)
+
+    def deleted(path: Path) -> bool:
+        if not path.is_relative_to(root) or path in readers:
+            return False
+        return not any(str(folder) in report.skipped for folder in path.parents)
+
     try:
         with FileLock(index.folder / "write.lock", timeout=60):
-            return _update(index, root, progress)
+            _read_changed(index, readers, report, progress)
+            report.removed = forget(index, deleted)
+            if report.indexed or report.removed:
+                index.tidy()
     except Timeout:
         raise WorkshopError("Another `index` is running. Wait for it to end.") from None
+    return report
 
 
 def read_outdated(index: Index) -> None:
@@ -70,22 +81,6 @@ def forget(index: Index, unwanted: Callable[[Path], bool]) -> int:
     if paths:
         index.replace(dict.fromkeys(paths, ""), [])
     return len(paths)
-
-
-def _update(index: Index, root: Path, progress: Progress) -> Report:
-    report = Report()
-    readers = _readable_files(root, report)
-    _read_changed(index, readers, report, progress)
-
-    def deleted(path: Path) -> bool:
-        if not path.is_relative_to(root) or path in readers:
-            return False
-        return not any(str(folder) in report.skipped for folder in path.parents)
-
-    report.removed = forget(index, deleted)
-    if report.indexed or report.removed:
-        index.tidy()
-    return report
 
 
 def _read_changed(
