@@ -5,9 +5,10 @@ import pytest
 
 from local_analyst.graph.agent import ask_graph
 from local_analyst.graph.articles import Article, read_articles
+from local_analyst.graph.choice import LadybugGraph, graph_for
 from local_analyst.graph.patterns import against_schema
 from local_analyst.graph.query import run_query
-from local_analyst.graph.store import graph_of, read_schema
+from local_analyst.graph.store import read_schema
 from workshop import WorkshopError, call, scripted
 from workshop.exercises import WatchedModel
 
@@ -64,7 +65,7 @@ def test_a_second_way_of_listing_authors_is_noted(saved, names):
 def test_a_name_stays_text(saved):
     name = "O'Hara, \\\"}) DELETE a //"
     file = saved('title,authors\nOne,"{}; Bo"\n'.format(name.replace('"', '""')))
-    found = run_query(graph_of(file), "MATCH (a:Author) RETURN a.name ORDER BY a.name")
+    found = run_query(graph_for(file).path, "MATCH (a:Author) RETURN a.name ORDER BY a.name")
     assert found.rows == [["Bo"], [name]]
 
 
@@ -75,7 +76,7 @@ def test_the_agent_sees_the_schema_and_fixes_its_query(database):
         "MATCH (a:Author) RETURN count(a)",
     ]
     watched = WatchedModel([*(call("run_cypher", query=query) for query in queries), "Two."])
-    report = ask_graph(watched.model, database, "How many authors?", "scripted")
+    report = ask_graph(watched.model, LadybugGraph(database), "How many authors?", "scripted")
     assert "(:Author)-[:WROTE]->(:Article)" in watched.sent("system")[0]
     assert "The database is Ladybug" in watched.sent("system")[0]
     missing, refused, _ = watched.sent("tool")
@@ -90,7 +91,7 @@ def test_the_agent_sees_the_schema_and_fixes_its_query(database):
 )
 def test_rows_are_in_the_same_order_in_every_run(database, order, rows):
     turns = [call("run_cypher", query=f"UNWIND [2, 3, 1] AS n RETURN n {order}"), "Three."]
-    report = ask_graph(scripted(turns), database, "Which?", "scripted")
+    report = ask_graph(scripted(turns), LadybugGraph(database), "Which?", "scripted")
     assert report.evidence[-1].content[1:] == [[n] for n in rows]
 
 
@@ -99,7 +100,9 @@ def test_rows_are_in_the_same_order_in_every_run(database, order, rows):
     [("There are 99.", "no query that ran"), (call("run_cypher", query="DROP"), "kept repeating")],
 )
 def test_no_answer_without_rows(database, turn, said):
-    report = ask_graph(scripted([turn], repeat=True), database, "How many?", "scripted")
+    report = ask_graph(
+        scripted([turn], repeat=True), LadybugGraph(database), "How many?", "scripted"
+    )
     assert report.text.startswith("Error") and said in report.text
 
 
@@ -123,7 +126,9 @@ def test_an_edge_that_the_schema_lacks_is_an_error_and_not_an_empty_result(
     assert (said := against_schema(query, read_schema(database))) == (
         missing and f"The graph has no {missing}. It has (:Author)-[:WROTE]->(:Article)."
     )
-    report = ask_graph(scripted([call("run_cypher", query=query), "None."]), database, "?", "x")
+    report = ask_graph(
+        scripted([call("run_cypher", query=query), "None."]), LadybugGraph(database), "?", "x"
+    )
     assert (report.text == "None.") == (said is None)
 
 

@@ -1,12 +1,13 @@
 """Each guess that changes a value has a note and a control. Weak evidence changes nothing."""
 
 import zipfile
-from dataclasses import fields
 
 import pytest
 import xlsxwriter
+from typer.testing import CliRunner
 
-from local_analyst.tables.options import LABELS, Options
+from local_analyst.cli import app
+from local_analyst.tables.options import OPTIONS, Options, how_to_set
 from local_analyst.tables.reading import read_table
 
 
@@ -106,5 +107,29 @@ def test_every_skipped_row_and_changed_column_can_be_had_as_written(saved):
     assert read(file, text="a, b c")[0].values.tolist()[0] == ["13/01/2025", "4 €"]
 
 
-def test_every_option_has_a_control():
-    assert set(LABELS) == {field.name for field in fields(Options)}
+@pytest.mark.parametrize(
+    ("cells", "said", "control"),
+    [
+        (["A", "-", "B"], "'-' count as missing", "text"),
+        (["1", "n/a", "2"], "'n/a' count as missing", "text"),
+        (["1", "2", "3", "soon"], "'soon', count as missing", "text"),
+        (["(12)", "3"], "(12) were read as negative", "text"),
+        (["12-", "3"], "12- were read as negative", "text"),
+        (["4%", "5%"], "without the '%'", "text"),
+        (["2024.10.11"], "read as dates", "text"),
+        (["1.204,5", "2,5"], "decimal comma", "decimal"),
+        (["2025-03-01T00:15+01:00", "2025-04-01T00:15+02:00"], "several time zones", "zones"),
+    ],
+)
+def test_a_changed_value_has_a_note_that_names_its_control(saved, cells, said, control):
+    file = saved("\n".join(["v,n", *(f'"{cell}",1' for cell in cells)]))
+    [note] = read_table(file, Options()).notes
+    assert said in note and how_to_set(control) in note
+    assert read(file, text="v")[0]["v"].tolist() == cells
+
+
+def test_every_option_is_a_flag_of_the_command(saved):
+    for name, option in OPTIONS.items():
+        value = {"header": "1", "encoding": "utf-8"}.get(name, [*option["choices"], "n"][0])
+        result = CliRunner().invoke(app, ["profile", str(saved("n\n1\n")), f"--{name}", value])
+        assert result.exit_code == 0 and ("(text" in result.output) == (name == "text")

@@ -16,10 +16,9 @@ from local_analyst.conversation import Conversation, new_thread
 from local_analyst.graph import neo4j_store
 from local_analyst.graph.agent import ask_graph
 from local_analyst.graph.articles import Article, read_articles
-from local_analyst.graph.choice import LadybugGraph
-from local_analyst.graph.neo4j_store import Neo4jGraph
+from local_analyst.graph.choice import LadybugGraph, neo4j_graph
 from local_analyst.graph.query import MAX_ROWS
-from local_analyst.graph.store import graph_of
+from local_analyst.graph.store import build_graph
 from local_analyst.paths import SAMPLE_ARTICLES
 from local_analyst.privacy import what_leaves
 from local_analyst.toolbox import open_tools
@@ -86,7 +85,7 @@ def graph(server, admin, monkeypatch):
     monkeypatch.setenv("NEO4J_URI", server[0])
     monkeypatch.setenv("NEO4J_PASSWORD", PASSWORD)
     monkeypatch.setenv("ANALYST_QUERY_SECONDS", "120")
-    return Neo4jGraph.from_settings()
+    return neo4j_graph()
 
 
 def command(*args):
@@ -96,7 +95,7 @@ def command(*args):
 
 def test_both_stores_give_the_same_rows(graph, close_pairs):
     assert "Added 60 articles" in command("load", "--sample").stdout
-    ladybug = LadybugGraph(graph_of(SAMPLE_ARTICLES))
+    ladybug = LadybugGraph(build_graph(read_articles(SAMPLE_ARTICLES)[0]))
     assert graph.run(scripted.BREADTH) == ladybug.run(scripted.BREADTH)
     assert sorted(one_json_line(command("cypher", scripted.PAIRS, "--json"))["rows"]) == close_pairs
 
@@ -104,7 +103,10 @@ def test_both_stores_give_the_same_rows(graph, close_pairs):
 def test_the_lessons_cell_prints_what_its_prose_says(graph, capsys):
     graph.load(read_articles(SAMPLE_ARTICLES)[0])
     lesson = (HERE.parent / "solution/local_analyst.md").read_text("utf-8")
-    scope = {"database": graph_of(SAMPLE_ARTICLES), "WorkshopError": WorkshopError}
+    scope = {
+        "database": build_graph(read_articles(SAMPLE_ARTICLES)[0]),
+        "WorkshopError": WorkshopError,
+    }
     scope["good"] = re.search(r'^good = """(.*?)"""', lesson, re.S | re.M)[1]
     for cell in re.findall(r"```python\n(.*?)```", lesson, re.S):
         if "def coauthors_query" in cell or "neo4j_graph()" in cell:

@@ -1,12 +1,14 @@
 """The `local-analyst` command. Each part imports what it needs, so that a profile starts quickly."""
 
 from dataclasses import asdict
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from local_analyst.paths import SAMPLE_ARTICLES
+from local_analyst.tables.options import OPTIONS, chosen
 from workshop import WorkshopError
 from workshop.app import (
     JsonOption,
@@ -40,41 +42,32 @@ def start(
     serve_page(web_app, host, port, as_json, setting="ANALYST_PASSWORD", usual_port=8612)
 
 
+def _with_table_flags(command: Any) -> Any:
+    """Typer reads a command's flags from its signature, so give it one for each table option."""
+    *flags, _ = signature(command).parameters.values()
+    for name, option in OPTIONS.items():
+        kind: Any = Literal[option["choices"]] if option["choices"] else str
+        flag: Any = Annotated[kind, typer.Option(help=f"{option['label']}. {option['help']}")]
+        flags.append(Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=flag))
+    command.__signature__ = signature(command).replace(parameters=flags)
+    return command
+
+
 @app.command()
+@_with_table_flags
 def profile(
-    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A CSV or Excel file.")],
     charts: Annotated[Path | None, typer.Option(help="Save the charts as this PNG file.")] = None,
-    dates: Annotated[
-        Literal["day-first", "month-first"] | None, typer.Option(help="For 01/02/2025.")
-    ] = None,
-    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="For 1.234.")] = None,
-    sheet: Annotated[str | None, typer.Option(help="Default: the largest visible one.")] = None,
-    encoding: Annotated[str | None, typer.Option(help="Such as cp1250.")] = None,
-    totals: Annotated[
-        Literal["keep", "skip"] | None,
-        typer.Option(help="Rows named Total. Default: skip those that add up."),
-    ] = None,
     as_json: JsonOption = False,
-    na: Annotated[Literal["value", "missing"] | None, typer.Option(help="NA among text.")] = None,
-    zones: Annotated[Literal["drop", "utc"] | None, typer.Option(help="Time zones.")] = None,
-    header: Annotated[str | None, typer.Option(help="The number of the row of names.")] = None,
-    hidden: Annotated[
-        Literal["skip", "keep"] | None, typer.Option(help="A sheet's hidden cells. Default: skip.")
-    ] = None,
-    century: Annotated[
-        Literal["1900s", "2000s", "past"] | None, typer.Option(help="For two-digit years.")
-    ] = None,
-    merged: Annotated[Literal["fill", "leave"] | None, typer.Option(help="Merged cells.")] = None,
-    text: Annotated[str | None, typer.Option(help="Columns to leave as text: a,b.")] = None,
+    **options: str | None,
 ) -> None:
     """Types, missing values, outliers, statistics and correlations. It needs no model."""
     if charts and charts.suffix.lower() != ".png":
         raise typer.BadParameter("The file's name must end in .png.", param_hint="--charts")
-    from local_analyst.tables import options, reading, wording
+    from local_analyst.tables import reading, wording
     from local_analyst.tables.profile import profile as profile_of
 
-    table = reading.read_table(file, options.chosen(**context.params))
+    table = reading.read_table(file, chosen(**options))
     found = profile_of(table)
     if charts:
         from local_analyst.tables.charts import draw

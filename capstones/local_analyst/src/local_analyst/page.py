@@ -1,6 +1,6 @@
 """The Gradio page. After every action it is drawn again from the saved conversation."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from local_analyst.privacy import what_leaves
 from local_analyst.report import visible
 from local_analyst.samples import RECORDED_SAMPLES, SAMPLES
 from local_analyst.tables.cells import WORKBOOKS
-from local_analyst.tables.options import CHOICES, LABELS, saved_with
+from local_analyst.tables.options import OPTIONS, saved_with
 from local_analyst.toolbox import Tools
 from local_analyst.transcript import block, bubbles
 from workshop.app import JobQueue
@@ -46,12 +46,7 @@ def build_page(tools: Tools, jobs: JobQueue) -> gr.Blocks:
                     elem_id="articles",
                 )
                 with gr.Accordion("How the table is read", open=False):
-                    choices: dict[str, Any] = {
-                        name: gr.Dropdown([("from the file", ""), *CHOICES[name]], label=label)
-                        if name in CHOICES
-                        else gr.Textbox(label=label, placeholder="from the file", max_lines=1)
-                        for name, label in LABELS.items()
-                    }
+                    choices = {name: _control(option) for name, option in OPTIONS.items()}
                     again = gr.Button("Read the table again", size="md")
                 gr.HTML(block("caption", "Sample questions"), padding=False)
                 recorded = read_settings().model == RECORDED
@@ -73,10 +68,8 @@ def build_page(tools: Tools, jobs: JobQueue) -> gr.Blocks:
                 with gr.Column(visible=False, elem_id="approval") as approval:
                     code = gr.HTML(padding=False)
                     with gr.Row():
-                        run, reject = (
-                            gr.Button("Run this code", variant="primary"),
-                            gr.Button("Reject"),
-                        )
+                        run = gr.Button("Run this code", variant="primary")
+                        reject = gr.Button("Reject")
                 box = gr.Textbox(
                     show_label=False,
                     placeholder="Ask about the table or the articles",
@@ -195,6 +188,12 @@ def build_page(tools: Tools, jobs: JobQueue) -> gr.Blocks:
         # Otherwise an answer would be drawn over the conversation that was opened meanwhile.
         gr.on([fresh.click, earlier.input], None, cancels=drawing)
     return page
+
+
+def _control(option: Mapping[str, Any]) -> Any:
+    if option["choices"]:
+        return gr.Dropdown([("from the file", ""), *option["choices"]], label=option["label"])
+    return gr.Textbox(label=option["label"], placeholder="from the file", max_lines=1)
 
 
 def _to_approve(code: str, author: str) -> str:

@@ -32,7 +32,7 @@ def bubbles(
         if not repeats or "evidence" in message.response_metadata:
             role = "user" if message.type == "human" else "assistant"
             shown += [(role, content) for content in _contents(message)]
-        if _needs_a_record(message, messages[number + 1 : number + 2]):
+        if _shows_its_text(message, messages[number + 1 : number + 2]):
             shown.append(("assistant", block("step", f"→ {text_of(message)[:600]}")))
         if number < asked and (proposal := report_in(message).get("proposal")):
             dropped = Evidence("code", DROPPED, visible(proposal["code"]))
@@ -48,12 +48,13 @@ def bubbles(
     return [{"role": role, "content": content} for role, content in shown]
 
 
-def _needs_a_record(message: BaseMessage, following: Sequence[BaseMessage]) -> bool:
-    """A tool's failure or a rejection that nothing else shows. The model may claim success."""
-    titles = [item["title"] for item in report_in(message).get("evidence", [])]
-    text = text_of(message)
-    did_not_work = text.startswith("Error") or (text == REJECTED and REJECTED_TITLE not in titles)
-    return message.type == "tool" and did_not_work and text not in map(text_of, following)
+def _shows_its_text(message: BaseMessage, following: Sequence[BaseMessage]) -> bool:
+    """A plain result, or a failure or rejection that nothing else shows. The model may claim success."""
+    report, text = report_in(message), text_of(message)
+    titles = [item["title"] for item in report.get("evidence", [])]
+    if text.startswith("Error") or (text == REJECTED and REJECTED_TITLE not in titles):
+        return message.type == "tool" and text not in map(text_of, following)
+    return message.type == "tool" and "evidence" not in report
 
 
 def _is_answer(message: BaseMessage) -> bool:
@@ -64,10 +65,7 @@ def _contents(message: BaseMessage) -> Iterator[Any]:
     evidence = (report_in(message) or message.response_metadata).get("evidence")
     if evidence:
         yield from (_evidence(Evidence(**item)) for item in evidence)
-    elif message.type == "tool":
-        if evidence is None and not text_of(message).startswith("Error"):
-            yield block("step", f"→ {text_of(message)[:600]}")
-    elif text := text_of(message).strip():
+    elif message.type != "tool" and (text := text_of(message).strip()):
         yield block("words", text)
     if isinstance(message, AIMessage):
         yield from (block("step", signature(c["name"], c["args"])) for c in message.tool_calls)

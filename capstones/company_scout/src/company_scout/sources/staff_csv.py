@@ -47,7 +47,7 @@ def read_export(path: Path) -> dict[str, list[Fact]]:
 def _rows(text: str) -> list[tuple[int, str, str, str]]:
     """The line number, website, date and headcount of each row that has a count."""
     reader = split_rows(text, find_separator(text[:100_000]))
-    header = next(filter(_positions, islice(reader, 20)), [])  # a title may stand above it
+    header: list[str] = next(filter(_positions, islice(reader, 20)), [])  # under any title
     if not (positions := _positions(header)):
         raise ValueError(f"no header row names the columns {', '.join(COLUMNS)}")
     rows = []

@@ -2,26 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, TypeAlias
 
-from local_analyst.graph.articles import Article
+from local_analyst.graph.articles import Article, read_articles
 from local_analyst.graph.query import Rows, run_query
-from local_analyst.graph.store import build_graph, graph_of, read_schema
+from local_analyst.graph.store import build_graph, read_schema
 from local_analyst.paths import neo4j_address
+from workshop.settings import read_settings
 
 if TYPE_CHECKING:
     from local_analyst.graph.neo4j_store import Neo4jGraph
-
-
-class Graph(Protocol):
-    """All that the graph agent needs of a store."""
-
-    @property
-    def dialect(self) -> str: ...
-
-    def schema(self) -> str: ...
-
-    def run(self, query: str) -> Rows: ...
 
 
 @dataclass(frozen=True)
@@ -40,17 +30,23 @@ class LadybugGraph:
         return run_query(self.path, query)
 
 
+Graph: TypeAlias = "LadybugGraph | Neo4jGraph"
+"""The graph agent needs only a store's `dialect`, `schema` and `run`."""
+
+
 def neo4j_graph() -> "Neo4jGraph | None":
-    if not neo4j_address():
+    if not (uri := neo4j_address()):
         return None
     from local_analyst.graph.neo4j_store import Neo4jGraph  # the driver is slow to import
 
-    return Neo4jGraph.from_settings()
+    get = read_settings().get
+    username = get("NEO4J_USERNAME") or get("NEO4J_USER") or "neo4j"
+    return Neo4jGraph(uri, username, get("NEO4J_PASSWORD"), get("NEO4J_DATABASE"))
 
 
 def graph_for(articles: Path) -> Graph:
     """Neo4j as it stands, since a question must never load anything into somebody's server."""
-    return neo4j_graph() or LadybugGraph(graph_of(articles))
+    return neo4j_graph() or LadybugGraph(build_graph(read_articles(articles)[0]))
 
 
 def load(articles: list[Article]) -> tuple[Graph, str]:

@@ -14,7 +14,6 @@ from local_analyst.graph.guard import as_name, only_reading_neo4j
 from local_analyst.graph.query import MAX_ROWS, Rows, query_limits
 from local_analyst.graph.runner import plain
 from workshop import WorkshopError
-from workshop.settings import read_settings
 
 BATCH_SIZE = 1000
 SAMPLE_SIZE = 1000
@@ -46,14 +45,6 @@ class Neo4jGraph:
     database: str | None = None
 
     dialect = "The database is Neo4j 5. Use no CALL and no APOC."
-
-    @classmethod
-    def from_settings(cls) -> "Neo4jGraph | None":
-        get = read_settings().get
-        if not (uri := get("NEO4J_URI")):
-            return None
-        username = get("NEO4J_USERNAME") or get("NEO4J_USER") or "neo4j"
-        return cls(uri, username, get("NEO4J_PASSWORD"), get("NEO4J_DATABASE"))
 
     def run(self, query: str) -> Rows:
         query = only_reading_neo4j(query)
@@ -111,9 +102,7 @@ class Neo4jGraph:
     @contextmanager
     def _session(self, access: str) -> Iterator[neo4j.Session]:
         try:
-            if not self.uri.startswith(
-                ("bolt", "neo4j")
-            ):  # such as the address of Neo4j's own page
+            if not self.uri.startswith(("bolt", "neo4j")):  # such as that of Neo4j's own page
                 raise ConfigurationError
             with (
                 neo4j.GraphDatabase.driver(

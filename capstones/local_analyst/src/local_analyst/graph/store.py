@@ -8,7 +8,7 @@ from typing import Any
 import ladybug
 import pyarrow as pa
 
-from local_analyst.graph.articles import Article, read_articles
+from local_analyst.graph.articles import Article
 from local_analyst.paths import fingerprint, folder
 from workshop.app import load_ladybug
 
@@ -21,10 +21,6 @@ TABLES = [
     "CREATE REL TABLE WROTE(FROM Author TO Article)",
     "CREATE REL TABLE ABOUT(FROM Article TO Topic)",
 ]
-
-
-def graph_of(file: Path) -> Path:
-    return build_graph(read_articles(file)[0])
 
 
 def build_graph(articles: list[Article]) -> Path:

@@ -17,7 +17,7 @@ MIN_SHARE = 0.7
 def typed(cells: Cells, name: str, options: Options) -> tuple[pd.Series, list[str]]:
     """The column's values, and notes on how they were read."""
     if f",{name}," in re.sub(r"\s*,\s*", ",", f",{options.text or ''},"):
-        return _as_text(cells.texts[name], [], options)
+        return tidied(cells.texts[name]).replace("", None), []
     stored = cells.numbers.get(name)
     column = cells.texts[name] if stored is None else cells.texts[name].where(stored.isna(), "")
     # Each different text is read once, however often it occurs.

@@ -43,6 +43,8 @@ def written_dates(texts: pd.Series, options: Options) -> tuple[pd.Series, list[s
         day, month = (first, second) if order == "day-first" else (second, first)
         year = year.where(year.str.len() == 4, "20" + year)
         texts = texts.mask(year_last, year + "-" + month + "-" + day + time)
+    elif len(dotted):  # such as 2024.10.11, which may be a version
+        notes.append(f"read as dates. See {how_to_set('text')}.")
     dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
     # The slower parser would swap an impossible month with the day, so it gets only words.
     worded = texts[dates.isna() & texts.str.contains("[A-Za-z]{2}")]

@@ -17,22 +17,7 @@ _PATTERNS = {
     for style, (mark, group) in MARKS.items()
 }
 _UNIT = r"^[-(]?([$€£¥₹]) ?[-\d]|\d ?([$€£¥₹%]|°[CF])$|\d ([A-Za-z]{1,4})$"
-_MULTIPLIERS = {
-    "k",
-    "m",
-    "b",
-    "t",
-    "mn",
-    "bn",
-    "mm",
-    "mil",
-    "mln",
-    "mio",
-    "mrd",
-    "tsd",
-    "lakh",
-    "cr",
-}
+_MULTIPLIER = "(?i)[kmbt]|[mb]n|mm|mil|mln|mio|mrd|tsd|lakh|cr"
 _CODE = r"0[0-9]+|[0-9]{16,}"
 """A postcode or card number, which would lose digits as a number."""
 
@@ -46,7 +31,7 @@ def written_numbers(
     if texts.str.fullmatch(r"-?[0-9]+").all():
         return _as_floats(texts), []
     texts, notes = _without_unit(normalized(texts, "NFKC").str.replace("−", "-"))
-    texts = texts.str.replace(r"^\((.+)\)$|^(.+)-$", r"-\1\2", regex=True)
+    written, texts = texts, texts.str.replace(r"^\((.+)\)$|^(.+)-$", r"-\1\2", regex=True)
     fits = {style: texts.str.fullmatch(pattern) for style, pattern in _PATTERNS.items()}
     ambiguous = texts[fits["point"] & fits["comma"] & texts.str.contains("[.,]")].head(1)
     ambiguous = ambiguous if fits["point"].equals(fits["comma"]) else ambiguous[:0]
@@ -65,10 +50,12 @@ def written_numbers(
             style = "point"
             notes.append(f"{texts[~fits['point']].iloc[0][:40]!r} could be a list. {change}")
         else:
-            notes.append("read with a decimal comma.")
+            notes.append(f"read with a decimal comma. {change}")
     mark, group = MARKS[style]
     bare = texts.where(fits[style]).str.replace(f"[{group} '’]", "", regex=True)
     numbers = _as_floats(bare.str.replace(mark, "."))
+    for example in written[written.ne(texts) & numbers.notna()].head(1):
+        notes.append(f"numbers such as {example} were read as negative. See {how_to_set('text')}.")
     # Noted even if the user chose the mark, since that may have been meant for another column.
     for row, example in ambiguous.items():
         notes.append(f"{example} is ambiguous, and was read as {numbers[row]:.15g}. {change}")
@@ -89,7 +76,7 @@ def _without_unit(texts: pd.Series) -> tuple[pd.Series, list[str]]:
     """A currency may be left off some values. Any other unit must be on all, as it sets the scale."""
     some = texts.head(200)
     found = some.str.extract(_UNIT).stack().dropna()
-    if found.nunique() != 1 or (unit := found.iloc[0]).lower() in _MULTIPLIERS:
+    if found.nunique() != 1 or re.fullmatch(_MULTIPLIER, unit := found.iloc[0]):
         return texts, []
     bare = texts.str.replace(f" ?{re.escape(unit)} ?", "", regex=True)
     if unit not in "$€£¥₹" and (bare.eq(texts) & texts.str.contains("[1-9]")).any():

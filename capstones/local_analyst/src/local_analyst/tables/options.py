@@ -2,61 +2,42 @@
 
 import codecs
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import Any
 
 from local_analyst.paths import options_file
 from local_analyst.tables.layout import FIRST_ROWS
 from workshop import WorkshopError
 from workshop.settings import read_settings
 
-CHOICES = {
-    "dates": ("day-first", "month-first"),
-    "decimal": ("point", "comma"),
-    "totals": ("keep", "skip"),
-    "na": ("value", "missing"),
-    "zones": ("drop", "utc"),
-    "hidden": ("skip", "keep"),
-    "century": ("1900s", "2000s", "past"),
-    "merged": ("fill", "leave"),
-}
-LABELS = {
-    "dates": "Dates",
-    "century": "Two-digit years",
-    "decimal": "Decimal mark",
-    "totals": "Totals and footnotes",
-    "merged": "Merged cells",
-    "hidden": "Hidden cells",
-    "na": "NA among text",
-    "zones": "Time zones",
-    "text": "Columns to leave as text",
-    "header": "Header row",
-    "sheet": "Sheet",
-    "encoding": "Encoding",
-}
-"""Each option's control on the page."""
+
+def _option(label: str, about: str, *choices: str) -> Any:
+    return field(default=None, metadata={"label": label, "help": about, "choices": choices})
 
 
 @dataclass(frozen=True)
 class Options:
-    dates: str | None = None
-    decimal: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-    totals: str | None = None
-    na: str | None = None
-    zones: str | None = None
-    header: str | None = None
-    hidden: str | None = None
-    century: str | None = None
-    merged: str | None = None
-    text: str | None = None
+    """Each is a control on the page, a flag of `profile`, and a setting such as ANALYST_DATES."""
+
+    dates: str | None = _option("Dates", "For 01/02/2025.", "day-first", "month-first")
+    century: str | None = _option("Two-digit years", "For 25/07/61.", "1900s", "2000s", "past")
+    decimal: str | None = _option("Decimal mark", "For 1.234.", "point", "comma")
+    totals: str | None = _option("Totals and footnotes", "Default: skip true sums.", "keep", "skip")
+    merged: str | None = _option("Merged cells", "Default: fill all but amounts.", "fill", "leave")
+    hidden: str | None = _option("Hidden cells", "Default: skip.", "skip", "keep")
+    na: str | None = _option("NA among text", "Default: a value.", "value", "missing")
+    zones: str | None = _option("Time zones", "Default: from the file.", "drop", "utc")
+    text: str | None = _option("Columns to leave as text", "Such as zip,code.")
+    header: str | None = _option("Header row", "Its number.")
+    sheet: str | None = _option("Sheet", "Default: the largest visible one.")
+    encoding: str | None = _option("Encoding", "Such as cp1250.")
 
     def __post_init__(self) -> None:
-        for name, allowed in CHOICES.items():
-            if (value := getattr(self, name)) not in (None, *allowed):
+        for name, value in vars(self).items():
+            if (choices := OPTIONS[name]["choices"]) and value not in (None, *choices):
                 raise WorkshopError(
-                    f"{how_to_set(name)} takes {' or '.join(allowed)}, not {value}."
+                    f"{how_to_set(name)} takes {' or '.join(choices)}, not {value}."
                 )
         if self.header and not (self.header.isdecimal() and 0 < int(self.header) <= FIRST_ROWS):
             raise WorkshopError(f"{how_to_set('header')} takes a row from 1 to {FIRST_ROWS}.")
@@ -66,10 +47,13 @@ class Options:
             raise WorkshopError(f"There is no encoding {self.encoding}. Try cp1250.") from None
 
 
+OPTIONS = {option.name: option.metadata for option in fields(Options)}
+
+
 def chosen(**given: str | None) -> Options:
     """Each option from the command line, else from its setting."""
     settings = read_settings()
-    return Options(**{n: given.get(n) or settings.get(f"ANALYST_{n.upper()}") for n in LABELS})
+    return Options(**{n: given.get(n) or settings.get(f"ANALYST_{n.upper()}") for n in OPTIONS})
 
 
 def saved_with(file: Path) -> Options:
@@ -79,4 +63,4 @@ def saved_with(file: Path) -> Options:
 
 
 def how_to_set(name: str) -> str:
-    return f"“{LABELS[name]}” (--{name})"
+    return f"“{OPTIONS[name]['label']}” (--{name})"

@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd  # type: ignore[import-untyped]
 
 from local_analyst.tables.cells import Cells, read_cells
-from local_analyst.tables.columns import typed
-from local_analyst.tables.layout import unnamed
-from local_analyst.tables.options import Options, saved_with
+from local_analyst.tables.columns import tidied, typed
+from local_analyst.tables.layout import MISSING, unnamed
+from local_analyst.tables.options import Options, how_to_set, saved_with
 from local_analyst.tables.rows import data_rows
 from local_analyst.tables.zones import with_zones
 from workshop import WorkshopError
@@ -31,6 +31,9 @@ def read_table(file: Path, options: Options | None = None) -> Table:
     columns: dict[str, pd.Series] = {}
     for name in cells.texts:
         values, notes = typed(cells, name, options)
+        gaps = tidied(cells.texts[name][values.isna()])
+        for mark in gaps[gaps.isin({*MISSING} - {""})].head(1):
+            notes.append(f"marks such as {mark!r} count as missing. See {how_to_set('text')}.")
         made, on_zones = with_zones(cells, name, values, options)
         columns |= made
         cells.notes += [f"{name}: {note}" for note in [*on_zones, *notes]]

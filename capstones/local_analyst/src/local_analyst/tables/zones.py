@@ -38,5 +38,6 @@ def with_zones(
     columns = {name: values} | {local_name: values, utc_name: utc}
     return columns, [
         f"the times are in several time zones. Use {utc_name!r}, which is in UTC, for order and "
-        f"durations. Use {local_name!r}, which is as written, for hours, days and months."
+        f"durations. Use {local_name!r}, which is as written, for hours, days and months. "
+        f"{how_to_set('zones')} can keep only one."
     ]
