@@ -21,6 +21,8 @@ _markdown = MarkdownIt("commonmark").enable("table")
 _BLOCK = re.compile(
     r"(?:<!--.*?-->\n)*(?:```.*?\n```|<details>.*?</details>|\S.*?)(?=\n\n|\n\Z)", re.S
 )
+_FUNCTION_HEAD = re.compile(r'^(?:async def|def|class) [^\n]*:$(?:\n +""".*""")?', re.M)
+_GOALS = "**By the end you can**"
 _NO_PROSE = "Give the room time to read this, then ask what it shows or where theirs differs."
 
 
@@ -47,6 +49,11 @@ def _blocks(lesson: Path) -> Iterator[tuple[list[tuple[str, str]], str, list[str
         yield SLIDE_MARK.findall(marked), block, outputs
 
 
+def _is_short_text(outputs: list[str]) -> bool:
+    """A few printed lines mean nothing on a slide without the paragraph that leads to them."""
+    return len(outputs) == 1 and outputs[0].startswith("```") and outputs[0].count("\n") <= 7
+
+
 def deck(lesson: Path) -> list[Slide]:
     slides: list[Slide] = []
     section, heading, notes = "", "", list[str]()
@@ -67,12 +74,16 @@ def deck(lesson: Path) -> list[Slide]:
             slides[-1].blocks.append(block)
             heading = section if block.startswith("**Done when**") else heading
         elif BEGIN in block:
+            if head := _FUNCTION_HEAD.search(block):
+                slides[-1].blocks.insert(0, f"```python\n{head[0]}\n```")
             add("One solution", without_markers(block))
         elif marks:
             for where, output in marks:
                 shown = outputs if output else [block]
                 if where == "slide":
-                    add(heading, *shown)
+                    alone = len(marks) == 1 and output and _is_short_text(outputs)
+                    caption = notes[-1:] if alone else []
+                    add(heading, *caption, *shown)
                 else:
                     slides[-1].blocks += shown
         elif block.startswith(("```mermaid", "![")):
@@ -83,8 +94,10 @@ def deck(lesson: Path) -> list[Slide]:
                     add("Questions")
                 slides[-1].blocks.append(f"- {question[1]}")
             slides[-1].notes.append(f"**{question[1]}** {question[2].strip()}")
-        elif notes[-1:] == ["**By the end you can**"]:
+        elif notes[-1:] == [_GOALS]:
             slides[0].blocks += [notes.pop(), block]
+        elif block.startswith(f"{_GOALS} "):
+            slides[0].blocks.append(block)
         elif not block.startswith("```"):
             notes.append(block)
     slides[-1].notes += notes
@@ -92,9 +105,9 @@ def deck(lesson: Path) -> list[Slide]:
 
 
 def _without_links(block: str) -> str:
-    if block.startswith("<div"):  # a cell's output, which may hold a script
+    if block.startswith(("<div", "```")):  # code, or a cell's output, which may hold a script
         return block
-    text = re.sub(r"(?<!!)\[([^\]]+)\]\([\w./:]+\)", r"\1", block)
+    text = re.sub(r"(?<!!)\[([^\]]+)\]\([^)\s]+\)", r"\1", block)
     return text.replace("](../", "](../lessons/")
 
 
