@@ -17,6 +17,7 @@ def write_certificate(path):
     server = x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH])
     builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
     builder = builder.add_extension(loopback, False).add_extension(server, False)
+    builder = builder.add_extension(x509.BasicConstraints(ca=True, path_length=None), True)
     private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
     path.write_bytes(private + builder.sign(key, hashes.SHA256()).public_bytes(Encoding.PEM))
     return path
