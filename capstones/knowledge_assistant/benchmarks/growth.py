@@ -1,4 +1,4 @@
-"""Index time, query time and memory at 500 documents, against 5,000.
+"""Index time, query time and memory at 200 documents, against 2,000.
 
 Each document is ten sentences, drawn from the sample company's with a fixed seed. Each size runs in
 a process of its own. The times are CPU time, which other programs disturb less. They leave out loading
@@ -23,7 +23,7 @@ from knowledge_assistant.search.index import Index
 from knowledge_assistant.search.indexing import update
 from knowledge_assistant.search.retrieval import hybrid
 
-SMALL, LARGE = 500, 5000
+SMALL, LARGE = 200, 2000
 NOISE = 1.1
 
 

@@ -24,7 +24,8 @@ FILE_TYPES = [".csv", ".tsv", ".txt", *WORKBOOKS]
 WELCOME = "Try a sample question, or upload a table of your own.\n\nThe sample data is invented."
 RESTARTED = "The app was restarted, so that code can no longer run. Ask again."
 TO_ADDRESS = "thread => { history.replaceState(null, '', `?thread=${encodeURIComponent(thread)}`) }"
-# On a phone, the conversation is below the buttons.
+# The conversation may be out of sight: below the buttons on a phone, or above the last control.
+TO_CHAT = "() => document.getElementById('chat').scrollIntoView({block: 'nearest'})"
 TO_APPROVAL = "() => setTimeout(() => window.approval?.scrollIntoView({block: 'nearest'}), 300)"
 Update = dict[Any, Any]
 
@@ -184,6 +185,8 @@ def build_page(tools: Tools, jobs: JobQueue) -> gr.Blocks:
         ]
         for event in [*openings, *asked]:
             event.then(None, thread, js=TO_ADDRESS)
+        for event in actions:
+            event.then(None, js=TO_CHAT)
         code.change(None, js=TO_APPROVAL)
         # Otherwise an answer would be drawn over the conversation that was opened meanwhile.
         gr.on([fresh.click, earlier.input], None, cancels=drawing)

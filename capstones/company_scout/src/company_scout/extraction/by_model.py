@@ -42,13 +42,15 @@ class Claim(BaseModel):
 class Claims(BaseModel):
     """The facts that the pages give about the company."""
 
-    facts: list[SkipValidation[Claim]]  # checked one by one, so that a bad one costs no other
+    facts: SkipValidation[list[Claim]]  # checked one by one, so that a bad one costs no other
 
 
 async def extract_by_model(llm: Llm, company: str, pages: list[Page]) -> list[Fact]:
     """The facts that the pages support, and a note if any others were dropped."""
     shown = {"company": company, "pages": [page.text[:MAX_CHARACTERS] for page in pages]}
     claims = (await llm.fill(Claims, PROMPT, json.dumps(shown, ensure_ascii=False))).facts
+    if not isinstance(claims, list):
+        raise ModelOutputError("did not reply with a list of facts")
     facts = [fact for claim in claims if (fact := _grounded(claim, pages))]
     if claims and not facts:
         raise ModelOutputError("gave no fact that the pages bear out")

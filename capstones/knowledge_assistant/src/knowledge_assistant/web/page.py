@@ -128,7 +128,7 @@ def chat() -> None:
     turns, pending = conversation.turns(), conversation.pending()
     list_earlier()
     for label in labels():
-        st.sidebar.caption(label)
+        (st.sidebar if turns else st).caption(label)  # a phone hides the sidebar
     if not turns and not running and library.uses_sample():
         with st.container(horizontal=True):
             for example in EXAMPLES:

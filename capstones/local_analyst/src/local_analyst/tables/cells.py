@@ -103,7 +103,9 @@ def _from_workbook(file: Path, options: Options) -> Cells:
     if not options.header:  # a chosen header is counted as the sheet numbers its rows
         stored = _without_margins(stored)
     if not any(cell != "" for row in stored for cell in row):
-        raise WorkshopError(f"{file.name} has no visible data. {how_to_set('hidden')} can be keep.")
+        raise WorkshopError(
+            f"{file.name} has no visible data. {how_to_set('hidden')} can be “keep”."
+        )
     rows = [[_as_text(cell) for cell in row] for row in stored]
     header, body = _start_of_table(rows[: layout.FIRST_ROWS], notes, options)
     numbers = [[c if type(c) in (int, float) else None for c in row] for row in stored[body:]]

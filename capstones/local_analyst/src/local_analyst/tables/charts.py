@@ -40,6 +40,7 @@ def draw(frame: pd.DataFrame, found: Json) -> bytes | None:
 
 
 def _spread(panel: Axes, values: pd.Series, kind: str) -> None:
+    panel.locator_params("y" if kind in ("number", "date") else "x", integer=True)  # the counts
     if kind == "number":
         # Equal bins, as matplotlib would make them, but also for a range too narrow to divide.
         low, high = float(values.min()), float(values.max())

@@ -79,7 +79,7 @@ def _as_text(column: pd.Series, notes: list[str], options: Options) -> tuple[pd.
     labels = column.head(10_000).dropna().drop_duplicates()
     if column.eq("NA").any():
         notes.append(
-            f"'NA' is kept as a value, as it may be a code. {how_to_set('na')} can be missing."
+            f"'NA' is kept as a value, as it may be a code. {how_to_set('na')} can be “missing”."
         )
     bare = labels.str.normalize("NFKC").str.casefold().str.rstrip(".")
     for twin in bare[bare.duplicated()].head(1):

@@ -35,7 +35,7 @@ def visible_cells(
     if not any(counts.values()):
         return rows, False
     left_out = " and ".join(f"{count} hidden {kind}" for kind, count in counts.items() if count)
-    notes.append(f"Left out {left_out}. {how_to_set('hidden')} can be keep.")
+    notes.append(f"Left out {left_out}. {how_to_set('hidden')} can be “keep”.")
     columns = [c for c in range(width) if c not in hidden.columns]
     return [
         ["" if r in hidden.rows or (r, c) in hidden.cells else row[c] for c in columns]

@@ -32,8 +32,8 @@ def fill_merged(file: Path, sheet: Any, rows: list[list[Any]], options: Options)
         for row, column in covered:
             row[column] = value
     notes = {
-        "Filled {} merged cell(s) with the value that they show. {} can be leave.": filled,
-        "Left {} merged cell(s) empty, so that no number is summed twice. {} can be fill.": unfilled,
+        "Filled {} merged cell(s) with the value that they show. {} can be “leave”.": filled,
+        "Left {} merged cell(s) empty, so that no number is summed twice. {} can be “fill”.": unfilled,
     }
     return [note.format(count, how_to_set("merged")) for note, count in notes.items() if count]
 

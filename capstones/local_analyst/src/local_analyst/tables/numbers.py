@@ -38,7 +38,7 @@ def written_numbers(
     shown = cells.decimal if len(ambiguous) and cells.separator != "," else None
     usual = told or shown or ("comma" if cells.separator == ";" else "point")
     style = max(fits, key=lambda style: (fits[style].sum(), style == usual))
-    change = f"{how_to_set('decimal')} can be point or comma."
+    change = f"{how_to_set('decimal')} can be “point” or “comma”."
     if len(ambiguous) and cells.separator == ";" and not (told or shown):
         doubt = (
             f"stays text, as the mark in {ambiguous.iloc[0]} could be for decimals or thousands."

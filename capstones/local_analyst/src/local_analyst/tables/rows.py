@@ -27,7 +27,7 @@ def data_rows(cells: Cells, options: Options) -> Cells:
         repeated = repeated[repeated[name] == name]  # exports that were joined end to end
     if options.totals == "keep":
         return _without(cells, list(empty.index))
-    change = f"{how_to_set('totals')} can be keep."
+    change = f"{how_to_set('totals')} can be “keep”."
     if len(repeated):
         cells.notes.append(f"Skipped {len(repeated)} row(s) that repeat the header. {change}")
     cells = _without(cells, [*empty.index, *repeated.index])
@@ -70,10 +70,10 @@ def _without_totals(cells: Cells, options: Options) -> Cells:
         if adds_up and (is_plain or totals) or includes_hidden or options.totals == "skip":
             totals.append(row)
     for rows, note in [
-        (totals, "Skipped {} row(s) of totals: {}. {} can be keep."),
+        (totals, "Skipped {} row(s) of totals: {}. {} can be “keep”."),
         (
             sorted({*labels} - {*totals}),
-            "Kept {} row(s) that do not add up as totals: {}. {} can be skip.",
+            "Kept {} row(s) that do not add up as totals: {}. {} can be “skip”.",
         ),
     ]:
         if rows:

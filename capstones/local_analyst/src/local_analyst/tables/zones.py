@@ -24,7 +24,7 @@ def with_zones(
     utc, _ = typed(cells, name, replace(options, zones="utc"))
     if options.zones == "drop" or utc.dtype.kind != "M" or (values - utc).nunique() < 2:
         kept = "times are kept as written, without their time zone."
-        return {name: values}, [f"{kept} {how_to_set('zones')} can be utc."]
+        return {name: values}, [f"{kept} {how_to_set('zones')} can be “utc”."]
 
     def beside(suffix: str) -> str:
         other = name + suffix
