@@ -1,4 +1,4 @@
-"""Index time, query time and memory at 200 documents, against 2,000.
+"""Index time, query time and memory at 100 documents, against 1,000.
 
 Each document is ten sentences, drawn from the sample company's with a fixed seed. Each size runs in
 a process of its own. The times are CPU time, which other programs disturb less. They leave out loading
@@ -17,13 +17,14 @@ import time
 from pathlib import Path
 
 from knowledge_assistant.evaluation import questions
+from knowledge_assistant.passages import chunked
 from knowledge_assistant.paths import SAMPLE
 from knowledge_assistant.search.embeddings import required_embedder
 from knowledge_assistant.search.index import Index
 from knowledge_assistant.search.indexing import update
 from knowledge_assistant.search.retrieval import hybrid
 
-SMALL, LARGE = 200, 2000
+SMALL, LARGE = 100, 1000
 NOISE = 1.1
 
 
@@ -42,6 +43,7 @@ def measure(count: int) -> dict[str, float]:
         documents = Path(scratch, "documents")
         write_documents(documents, count)
         index = Index(Path(scratch, "index"), required_embedder())
+        chunked([])  # imports the splitter, another fixed cost
 
         began = time.process_time()
         assert update(index, documents).indexed == count
