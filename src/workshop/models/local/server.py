@@ -50,7 +50,9 @@ def parameters(file: Path, threads: int, context: int) -> Any:
 def _end_when_unused(folder: Path) -> None:
     while has_users(folder):
         time.sleep(0.5)
-    os._exit(0)  # a normal exit would wait for the reply that is being written
+    # A normal exit would wait for the reply that is being written. On Windows even `os._exit` runs
+    # llama.cpp's clean-up code.
+    psutil.Process().kill()
 
 
 def main(file: Path, folder: Path, threads: int, context: int) -> None:
