@@ -35,8 +35,9 @@ maker = distlib.scripts.ScriptMaker(None, sys.prefix + '/Scripts')
 maker.make_multiple([f'{e.name} = {e.value}' for e in installed.entry_points(group='console_scripts')])"
 }
 
-wanted=$(cat constraints.txt scripts/under_wine.sh | sha256sum)
+wanted=$({ cat constraints.txt && declare -f install; } | sha256sum)
 [ "$(cat "$folder/installed" 2>/dev/null)" = "$wanted" ] || { install; echo "$wanted" >"$folder/installed"; }
+cp scripts/wine_sitecustomize.py "$packages/sitecustomize.py"
 
 # The copy has a space and an accent in its path, and the line endings that a Windows editor saves.
 rm -rf "$copy" && mkdir "$copy"

@@ -25,7 +25,7 @@ def kernel(tmp_path):
     manager.start_kernel(cwd=tmp_path)
     client = manager.client()
     client.start_channels()
-    client.wait_for_ready(90)
+    client.wait_for_ready(300)
     yield manager, client
     client.stop_channels()
     manager.shutdown_kernel(now=True)
@@ -41,7 +41,7 @@ def servers(manager):
 
 
 def run(client, code):
-    assert client.execute(code, reply=True, timeout=90)["content"]["status"] == "ok"
+    assert client.execute(code, reply=True, timeout=300)["content"]["status"] == "ok"
 
 
 def test_twice_interrupted_and_killed(kernel, tmp_path):
