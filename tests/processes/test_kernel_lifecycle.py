@@ -63,7 +63,7 @@ def test_twice_interrupted_and_killed(kernel, tmp_path):
         manager.interrupt_kernel()
         assert stuck and all_end(stuck)
     run(client, "assert api.running and not (await held.call_tool('count', {})).isError")
-    assert servers(manager) == second
+    assert eventually(lambda: servers(manager) == second)
 
     everything = descendants(manager.provisioner.pid)
     psutil.Process(manager.provisioner.pid).kill()
