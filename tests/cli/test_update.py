@@ -98,6 +98,18 @@ def test_three_updates_in_a_row_lose_nothing(course_and_update, fresh):
     assert (folder / "modules/ideas.txt").read_text() == "mine"
 
 
+def test_an_answer_follows_its_exercise_to_another_notebook(course_and_update, fresh):
+    folder, update = course_and_update
+    solve(folder, "chat")
+    lab, old = CORE.replace("core_agent_loop", "lab_new"), nbformat.reads(fresh[CORE], 4)
+    moved = [cell for cell in old.cells if cell.source.startswith("def chat(")]
+    old.cells.remove(moved[0])
+    changes = {CORE: old, lab: nbformat.v4.new_notebook(cells=moved)}
+    report, _ = update({name: notebook_bytes(notebook) for name, notebook in changes.items()})
+    assert (report.kept, report.dropped) == (["chat"], [])
+    assert nbformat.read(folder / lab, 4).cells[0].source == exercises()["chat"].solution
+
+
 def test_an_answer_to_a_changed_exercise_is_only_in_the_backup(course_and_update, fresh):
     folder, update = course_and_update
     solve(folder, "chat")

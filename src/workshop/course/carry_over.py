@@ -42,6 +42,8 @@ class Merged:
     """The exercises whose answers are in `content`."""
     dropped: list[str] = field(default_factory=list)
     """Whatever is not in `content` and is, or may be, the learner's work."""
+    unplaced: dict[str, str] = field(default_factory=dict)
+    """The code of the dropped answers whose exercises have left this notebook, by name."""
 
 
 def carry_over(name: str, mine: bytes, new: bytes, original: Original | None = None) -> Merged:
@@ -63,6 +65,18 @@ def carry_over(name: str, mine: bytes, new: bytes, original: Original | None = N
     except (ValueError, AttributeError, KeyError, TypeError, nbformat.ValidationError):
         return Merged(new, dropped=[f"{file.name}, which cannot be read"])
     return Merged(new, dropped=[f"{'your' if original else 'any'} edits to {name}"])
+
+
+def with_moved_answers(content: bytes, answers: dict[str, str]) -> Merged:
+    """The notebook, with those of the answers that belong to one of its unsolved exercises."""
+    notebook, kept = nbformat.reads(content.decode(), 4), []
+    for cell in notebook.cells:
+        if _is_exercise(cell) and _has_placeholder(cell.source):
+            answer = answers.get(name := _names(cell)[0])
+            if answer and _fits(answer, cell.source):
+                cell.source = answer
+                kept.append(name)
+    return Merged(notebook_bytes(notebook), kept)
 
 
 def _notebook(file: PurePosixPath, mine: bytes, new: bytes, known: list[str] | None) -> Merged:
@@ -93,6 +107,7 @@ def _notebook(file: PurePosixPath, mine: bytes, new: bytes, known: list[str] | N
             added.setdefault(anchor, []).append(cell)
         elif _is_exercise(cell) and _names(cell) and not _has_placeholder(source):
             merged.dropped.append(_names(cell)[-1])
+            merged.unplaced[_names(cell)[-1]] = cell.source
         else:
             left_out.append(cell)
     if left_out:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from workshop.course import git, transaction
-from workshop.course.carry_over import RENAMED_SCRIPTS, carry_over
+from workshop.course.carry_over import RENAMED_SCRIPTS, carry_over, with_moved_answers
 from workshop.course.manifest import MANIFEST, Original, manifest, read_manifest
 from workshop.course.renamed import copies_of
 from workshop.course.restore import Files, backup_name, how_to_open, read_if_there, write_files
@@ -145,6 +145,7 @@ def _merge(
 ) -> Update:
     """The new files that get some of the learner's work. `locate` finds the learner's files."""
     update, course_names = Update(), {PurePosixPath(name).name for name in course_files}
+    unplaced: dict[str, str] = {}
     for name in sorted(new):
         work, path = mine.get(name), locate(name)
         if name.endswith(".ipynb") and not _SOLUTION.match(name):
@@ -160,6 +161,14 @@ def _merge(
             update.files[name] = merged.content
             update.kept += merged.kept
             update.dropped += merged.dropped
+            unplaced |= merged.unplaced
+    for name in sorted(new) if unplaced else ():
+        if name.endswith(".ipynb"):
+            merged = with_moved_answers(update.files.get(name, new[name]), unplaced)
+            if merged.kept:
+                update.files[name] = merged.content
+                update.kept += merged.kept
+                update.dropped = [item for item in update.dropped if item not in merged.kept]
     return update
 
 
