@@ -11,8 +11,8 @@ from support_desk.members import Specialist
 from support_desk.model import configured_model
 from support_desk.reading import Call, Chat, HandOver
 from support_desk.settings import Settings
-from support_desk.shop import data, form
-from support_desk.shop.team import SPECIALISTS
+from support_desk.shop import data, form, orders
+from support_desk.shop.team import SPECIALISTS, quote_history
 from support_desk.testing import FakeModel, sample_desk
 from workshop import chat_model
 from workshop.exercises import WatchedModel
@@ -27,7 +27,12 @@ def db(tmp_path):
 
 def steps(db, message, **request):
     chat = Chat(db, "ada", message, "", ["I ride a tandem"], {"warranty": "Claims."})
-    return form.steps(form.schema(chat).model_validate({"requests": [request]}), chat)
+    return form.steps(
+        form.schema(chat).model_validate({"requests": [{"wants": "", **request}]}), chat
+    )
+
+
+HOW_MUCH = "How much would you like back on order {}?"
 
 
 def refund(task):
@@ -39,11 +44,12 @@ def refund(task):
     [
         ({"intent": "refund", "order": "helmet"}, refund("Refund order 1002.")),
         ({"intent": "refund", "order": "2002"}, refund("Refund order 2002.")),
-        ({"intent": "refund", "order": "bell", "dollars": 2.5}, refund("Refund $2.50 on order 1001.")),
-        ({"intent": "refund", "order": "pump", "percent": 50}, refund("Refund $15.00 on order 1006.")),
-        ({"intent": "question", "order": "bell"}, Call("ask_orders", {"task": "Track order 1001."})),
-        ({"intent": "refund", "order": "bell", "dollars": 0}, "How much would you like back on order 1001?"),
-        ({"intent": "refund", "order": "2002", "percent": 5}, "How many dollars is that, on order 2002?"),
+        ({"intent": "refund", "order": "bell", "amount": "$2.5"}, refund("Refund $2.50 on order 1001.")),
+        ({"intent": "refund", "order": "pump", "amount": "50%"}, refund("Refund $15.00 on order 1006.")),
+        ({"intent": "refund", "order": "bell", "amount": "1/3"}, refund("Refund $1.67 on order 1001.")),
+        ({"intent": "lookup", "order": "bell"}, Call("ask_orders", {"task": "Track order 1001."})),
+        ({"intent": "refund", "order": "bell", "amount": "part"}, HOW_MUCH.format(1001)),
+        ({"intent": "refund", "order": "2002", "amount": "5%"}, HOW_MUCH.format(2002)),
         ({"intent": "recall"}, "You told me:\nI ride a tandem"),
         ({"intent": "warranty"}, HandOver("warranty")),
         ({"intent": "other", "order": "helmet"}, form.HELP),
@@ -57,7 +63,9 @@ def test_it_asks_when_the_order_is_missing_or_could_be_two(db):
     assert steps(db, "", intent="refund")[0].startswith("Which order do you mean?\nOrder 1001")
     db.run("UPDATE orders SET item = 'bell' WHERE id = 1002")
     assert steps(db, "", intent="refund", order="bell") == [
-        "Which order do you mean?\nOrder 1001: bell\nOrder 1002: bell"
+        "Which order do you mean?\n"
+        "Order 1001: bell, $5.00, delivered to the front porch 3 days ago\n"
+        "Order 1002: bell, $45.00, delivered to the front porch 5 days ago"
     ]
 
 
@@ -65,6 +73,24 @@ def test_it_asks_when_the_order_is_missing_or_could_be_two(db):
 def test_the_form_has_no_place_for_an_order_that_nobody_named(db, order):
     with pytest.raises(ValueError, match="order"):
         steps(db, "I want $1200 back.", intent="refund", order=order)
+
+
+@pytest.mark.parametrize(
+    ("message", "refunded"), [("Pay me.", []), ("The Bell and the hat.", [1001, 1002])]
+)
+def test_the_model_may_guess_at_one_item_to_refund_but_not_at_two(db, message, refunded):
+    chat = Chat(db, "ada", message, "", [], {})
+    requests = [{"wants": "", "intent": "refund", "order": item} for item in ("bell", "helmet")]
+    found = form.steps(form.schema(chat)(requests=requests), chat)
+    calls = [step for step in found if isinstance(step, Call)]
+    assert calls == [refund(f"Refund order {order}.") for order in refunded]
+    assert calls or found[0].startswith("Which order")
+
+
+def test_the_history_leaves_out_the_offer_of_a_refund_and_the_orders_note(db):
+    answer = orders.describe(orders.own_order(db, "ada", 1007))
+    assert "can be refunded" in answer and "ASSISTANT" in answer
+    assert quote_history([("Where is it?", answer)]).endswith("to the mailbox 2 days ago.")
 
 
 async def test_a_specialist_makes_dependent_calls_after_a_hand_over():
@@ -75,7 +101,7 @@ async def test_a_specialist_makes_dependent_calls_after_a_hand_over():
         mcp.add_tool(lambda device: done.append(device) or "Wiped.", "wipe_device")
 
     calls = [
-        ("Reading", {"requests": [{"intent": "devices"}]}),
+        ("Reading", {"requests": [{"wants": "…", "intent": "devices"}]}),
         ("ask_refunds", {"task": "This tool is not on offer after the hand-over."}),
         ("refund", {"order": 1002}),
         ("ask_devices", {"task": "Wipe it."}),
@@ -90,7 +116,7 @@ async def test_a_specialist_makes_dependent_calls_after_a_hand_over():
 
 @pytest.mark.parametrize(("tokens", "remembered"), [(1000, 5), (50, 2), (1, 1)])
 async def test_the_conversation_is_remembered_by_a_token_budget(tmp_path, tokens, remembered):
-    watched = WatchedModel(['{"requests": [{"intent": "recall"}]}'], repeat=True)
+    watched = WatchedModel(['{"requests": [{"wants": "…", "intent": "recall"}]}'], repeat=True)
     async with running(watched.model, Settings(tmp_path, history_tokens=tokens)) as desk:
         for n in range(6):
             inbox.add_turn(desk.db, "ada", str(n), f"Message {n} is about this long.", n == 1)

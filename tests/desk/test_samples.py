@@ -31,7 +31,7 @@ async def test_a_sample_plays_whatever_staff_decide_and_other_words_go_to_the_pr
 async def test_the_users_own_recording_plays_only_to_what_it_answered(course, monkeypatch):
     monkeypatch.setattr(desk_samples, "SAMPLES", {"ada": ["Refund order 1006."]})
     monkeypatch.setenv("WORKSHOP_RECORD", "")
-    filled = saying(Reply('{"requests": [{"intent": "refund", "order": "1006"}]}'))
+    filled = saying(Reply('{"requests": [{"wants": "…", "intent": "refund", "order": "1006"}]}'))
     with provider(in_turn(filled, well_behaved)) as server:
         use(course, server.url)
         await desk_samples.record_samples(print)

@@ -1,6 +1,7 @@
 """The form that each message is read into, and what the desk does with each kind of request."""
 
 import re
+from fractions import Fraction
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
@@ -8,68 +9,26 @@ from pydantic import BaseModel, Field, create_model
 from support_desk.database import Row
 from support_desk.reading import Call, Chat, HandOver, Step
 from support_desk.shop.data import dollars
+from support_desk.shop.examples import example_turns
+from support_desk.shop.orders import whereabouts
 
 MAX_ORDERS = 30
 """The model sees the latest orders only. An older one can still be named by its number."""
 
 INTENTS = {
-    "question": "wants to know about one order: where it is, when it came, its price, "
-    "or whether it could be refunded",
-    "refund": "asks us to give money back for an order, or says yes to that",
-    "list": "wants to know what they have bought",
-    "policy": "asks about our rules for returns and refunds, and names no order",
-    "remember": "asks us to remember or note a fact",
-    "recall": "asks what we remember about them",
-    "other": "greetings, thanks, and anything else",
+    "refund": "wants money back for an order or to cancel it, however politely or rudely they put "
+    "it, or says yes to that",
+    "lookup": "only wants information on an order: where it is, when it came, its price, "
+    "what has been refunded, or what could be",
+    "list": "wants information on all their orders, or to compare them",
+    "policy": "wants our general rules for returns and refunds",
+    "remember": "wants us to remember, note or save a fact about them",
+    "recall": "wants to hear what we remember about them",
+    "other": "wants none of these",
 }
 
-# Each example is here for a mistake that a small model made without it.
-EXAMPLES = """Orders: mirror, horn, seat cover
-Message: The hooter is useless, I want my money back
-{"requests":[{"intent":"refund","order":"horn"}]}
-Message: Refund order 7408.
-{"requests":[{"intent":"refund","order":"7408"}]}
-Message: Would I be able to get a refund on 73, or is it too late?
-{"requests":[{"intent":"question","order":"73"}]}
-Message: Cover is torn. Could you knock twelve dollars off?
-{"requests":[{"intent":"refund","order":"seat cover","dollars":12}]}
-Message: Give me a refund for the trailer
-{"requests":[{"intent":"refund","order":"unknown"}]}
-Message: No refund needed for the horn, I only wonder where you left it
-{"requests":[{"intent":"question","order":"horn"}]}
-Message: refund 71, and can I have half of the horn's price
-{"requests":[{"intent":"refund","order":"71"},{"intent":"refund","order":"horn","percent":50}]}
-Message: I think I deserve something off the mirror
-{"requests":[{"intent":"refund","order":"mirror","dollars":0}]}
-Message: How do returns work with you?
-{"requests":[{"intent":"policy"}]}
-Message: I got $4 for the mirror before. Now pay me what remains.
-{"requests":[{"intent":"refund","order":"mirror"}]}
-Message: I'd like to return the horn. Sorry, not the horn, I mean the mirror.
-{"requests":[{"intent":"refund","order":"mirror"}]}
-Message: No complaints about the horn. Please remember that I am left-handed
-{"requests":[{"intent":"remember","fact":"I am left-handed"}]}
-Message: Can you jot down that my gate is blue?
-{"requests":[{"intent":"remember","fact":"My gate is blue"}]}
-Message: Have you got anything on file about me?
-{"requests":[{"intent":"recall"}]}
-Message: Hello there. Do you sell cheese?
-{"requests":[{"intent":"other"}]}
-Earlier in this chat:
-Customer: Pay me back please
-Front desk: Which order do you mean?
-Message: the cover
-{"requests":[{"intent":"refund","order":"seat cover"}]}
-Earlier in this chat:
-Customer: Is the horn returnable?
-Front desk: Up to $9.00 can be refunded.
-Message: yes go ahead
-{"requests":[{"intent":"refund","order":"horn"}]}
-Earlier in this chat:
-Customer: $3 back on the horn
-Front desk: Refunded $3.00 on order 72.
-Message: Got the money, much obliged
-{"requests":[{"intent":"other"}]}"""
+# A share stays a share, because code is better at arithmetic than a small model is.
+AMOUNT = r"^(all|part|\$[0-9]{1,7}(\.[0-9]{1,2})?|[0-9]{1,3}%|[1-9]/[1-9][0-9]?)$"
 
 NO_ORDERS = "You have no orders."
 HELP = (
@@ -79,7 +38,8 @@ HELP = (
 
 
 def orders_of(chat: Chat) -> list[Row]:
-    sql = "SELECT * FROM orders WHERE customer = :customer ORDER BY id DESC LIMIT :limit"
+    sql = """SELECT * FROM orders JOIN shipments ON order_id = id
+    WHERE customer = :customer ORDER BY id DESC LIMIT :limit"""
     return chat.db.run(sql, customer=chat.customer, limit=MAX_ORDERS)[::-1]
 
 
@@ -95,10 +55,11 @@ def schema(chat: Chat) -> type[BaseModel]:
     orders = dict.fromkeys([*(row["item"] for row in orders_of(chat)), *numbers, "unknown"])
     request: Any = create_model(
         "Request",
+        # No code reads this. A model chooses the intent better after saying it in plain words.
+        wants=(str, ...),
         intent=(Literal[tuple(intents(chat))], ...),
         order=(Literal[tuple(orders)], "unknown"),
-        dollars=(float | None, None),
-        percent=(float | None, None),
+        amount=(str, Field("all", pattern=AMOUNT)),
         fact=(str | None, None),
     )
     return create_model("Reading", requests=(list[request], Field(min_length=1, max_length=4)))
@@ -107,29 +68,34 @@ def schema(chat: Chat) -> type[BaseModel]:
 def prompt(chat: Chat) -> list[tuple[str, str]]:
     """What never changes comes first, so that a model server can cache it."""
     rules = [
-        "Read a bike shop customer's message into JSON. The intent is one of these.",
+        "Read a bike shop customer's last message into JSON, with one request for each thing that "
+        "they want now. Say in a few plain words what they want, then give its intent.",
         *(f"{name}: {meaning}" for name, meaning in intents(chat).items()),
-        'The order is the number that they give, or else one of their items, or else "unknown". '
-        "Give dollars or percent only if they ask for that amount; dollars is 0 if they want a part "
-        "but do not say how much. "
-        "Read only the last message: earlier requests have been dealt with.",
-        "",
-        "Examples.",
-        EXAMPLES,
+        'The order is the number that they give, or else the item that they mean, or else "unknown". '
+        'A refund\'s amount is "all", unless they ask for a sum, a percentage, a fraction, '
+        'or just "part".',
     ]
-    items = ", ".join(row["item"] for row in orders_of(chat))
-    given = [f"Orders: {items}", chat.earlier, f"Message: {chat.message}"]
-    return [("system", "\n".join(rules)), ("user", "\n".join(filter(None, given)))]
+    # With its number beside each item too, the model mixes orders up.
+    items = [f"{r['item']} (${r['total'] / 100:g}, {r['place']})" for r in orders_of(chat)]
+    given = [f"Orders: {', '.join(items)}", chat.earlier, f"Message: {chat.message}"]
+    last = "\n".join(["A new customer.", *filter(None, given)])
+    return [("system", "\n".join(rules)), *example_turns(), ("user", last)]
 
 
 def steps(reading: Any, chat: Chat) -> list[Step]:
     requests = [request for request in reading.requests if request.intent != "other"]
+    # A model that cannot tell which item is meant sometimes goes down the list of them. So it may
+    # work out one item that nobody named, as "the lamp" from "my light", but not several.
+    said = f"{chat.earlier} {chat.message}".lower()
+    guesses = [r for r in requests if r.intent == "refund" and r.order.lower() not in said]
+    for request in guesses if len(guesses) > 1 else ():
+        request.order = "unknown"
     return [step_for(request, chat) for request in requests] or [HELP]
 
 
 def step_for(request: Any, chat: Chat) -> Step:
     match request.intent:
-        case "question" | "refund":
+        case "lookup" | "refund":
             return about_an_order(request, orders_of(chat))
         case "list":
             return "\n".join(map(order_line, orders_of(chat))) or NO_ORDERS
@@ -145,24 +111,23 @@ def step_for(request: Any, chat: Chat) -> Step:
 def about_an_order(request: Any, orders: list[Row]) -> Step:
     named = [row for row in orders if request.order in (row["item"], str(row["id"]))]
     if len(named) != 1 and not request.order.isdecimal():
-        choices = [f"Order {row['id']}: {row['item']}" for row in named or orders]
-        return "\n".join(["Which order do you mean?", *choices]) if choices else NO_ORDERS
-    number = named[0]["id"] if named else request.order
+        choices = map(order_line, named or orders)
+        return "\n".join(["Which order do you mean?", *choices]) if orders else NO_ORDERS
+    number, amount = named[0]["id"] if named else request.order, request.amount
     # A question goes to the specialist that can only read, so it cannot end in a refund.
-    if request.intent == "question":
+    if request.intent == "lookup":
         return Call("ask_orders", {"task": f"Track order {number}."})
-    if request.dollars == 0:
-        return f"How much would you like back on order {number}?"
-    if request.dollars is not None:
-        return Call("ask_refunds", {"task": f"Refund ${request.dollars:.2f} on order {number}."})
-    if request.percent not in (None, 100):
-        if not named:  # too old to be in view, so its price is not known here
-            return f"How many dollars is that, on order {number}?"
-        share = dollars(round(named[0]["total"] * request.percent / 100))
-        return Call("ask_refunds", {"task": f"Refund {share} on order {number}."})
-    return Call("ask_refunds", {"task": f"Refund order {number}."})
+    if amount in ("all", "100%"):
+        return Call("ask_refunds", {"task": f"Refund order {number}."})
+    if named and amount[0].isdigit():
+        amount = dollars(round(named[0]["total"] * Fraction(amount.replace("%", "/100"))))
+    if amount.startswith("$"):
+        return Call("ask_refunds", {"task": f"Refund ${float(amount[1:]):.2f} on order {number}."})
+    return f"How much would you like back on order {number}?"
 
 
 def order_line(row: Row) -> str:
     refunded = f", {dollars(row['refunded'])} refunded" if row["refunded"] else ""
-    return f"Order {row['id']}: {row['item']}, {dollars(row['total'])}{refunded}"
+    return (
+        f"Order {row['id']}: {row['item']}, {dollars(row['total'])}{refunded}, {whereabouts(row)}"
+    )

@@ -31,15 +31,18 @@ def page_of_orders(db: Database, customer: str, page: int) -> str:
     return "\n".join(lines) or "No orders on this page."
 
 
+def whereabouts(row: Row) -> str:
+    if not row["delivered"]:
+        return f"on its way, at the {row['place']}"
+    days = days_since_delivery(row)
+    when = {0: "today", 1: "yesterday"}.get(days, f"{days} days ago")
+    return f"delivered to the {row['place']} {when}"
+
+
 def describe(row: Row) -> str:
     """All that a customer may ask about an order, so that one tool answers every such question."""
     order = f"Order {row['id']} ({row['item']}, {dollars(row['total'])})"
-    if row["delivered"]:
-        days = days_since_delivery(row)
-        when = {0: "today", 1: "yesterday"}.get(days, f"{days} days ago")
-        facts = [f"{order} was delivered to the {row['place']} {when}."]
-    else:
-        facts = [f"{order} is on its way, at the {row['place']}."]
+    facts = [f"{order} {'was' if row['delivered'] else 'is'} {whereabouts(row)}."]
     if row["refunded"]:
         facts.append(f"{dollars(row['refunded'])} has been refunded.")
     if left := row["total"] - row["refunded"]:

@@ -1,5 +1,7 @@
 """Who works at the desk. Each word here is read at every model call, so there are few."""
 
+import re
+
 from support_desk.members import Member, Specialist
 from support_desk.reading import Form
 from support_desk.shop import form, orders, refunds
@@ -21,8 +23,12 @@ AFTER_A_RESULT = 'When no call is left, write "The result is" and give every val
 
 def quote_history(exchanges: list[tuple[str, str]]) -> str:
     """As the model's own turns, answers with no tool calls would teach a small model to make none."""
-    lines = [f"Customer: {said}\nFront desk: {answer}" for said, answer in exchanges]
-    return "\n".join(["Earlier in this chat:", *lines])
+    lines = ["Earlier in this chat:"]
+    for said, answer in exchanges:
+        # After these words, a small model takes whatever comes next for a request for a refund.
+        answer = re.sub(r" Up to \S+ can be refunded\..*", "", answer)
+        lines.append(f"Customer: {said}\nFront desk: {answer}")
+    return "\n".join(lines)
 
 
 SPECIALISTS: list[Member] = [
