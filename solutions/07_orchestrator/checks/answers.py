@@ -28,10 +28,6 @@ WRONG = {
         ("celsius * 9", "kelvin * 9", "NameError: name 'kelvin'"),
         ("[to_fahrenheit]", "[]", "used no tool"),
     ],
-    "my_verdicts": [
-        ('"B": (True, False)', '"B": (True, True)', "which tools did it call"),
-        ('"D": (False, True)', '"D": (True, True)', "last tool result"),
-    ],
     "score_run": [
         ("words_in(messages[-1].text)", "messages[-1].text", "the answer is 120"),
         ("called == path", "set(called) == set(path)", "wrong order"),
@@ -54,7 +50,6 @@ WRONG = {
 SOUND = {
     "make_delegate": [('" ".join([card.description', '"\\n- ".join([card.description')],
     "my_specialist.py": [("def build_agent()", "async def build_agent()")],
-    "my_verdicts": [('"A": (True, True)', '"A": [True, True]')],
     "score_run": [("return expected in words_in(messages[-1].text), called == path", "return [expected in words_in(messages[-1].text), called == path]")],
     "unsupported_numbers": [('in ("human", "tool")', '!= "ai"')],
     "ask_any": [("except WorkshopError:", "except (WorkshopError, ConnectionError):")],

@@ -16,30 +16,6 @@ from workshop.exercises import Wrong, checks, require, require_equal, require_ty
 from workshop.exercises.kit.served_agent import served_agent
 
 
-@checks(
-    nudge="Judge the two things separately. For the answer read only the last row; for the path, only "
-    "the calls.",
-    approach="The answer is right if it gives 96. The path is right if it is exactly add, then "
-    "multiply: no call missing, swapped or repeated.",
-)
-def my_verdicts(attempt: Callable[..., Any]) -> None:
-    verdicts = attempt()
-    require_type(verdicts, dict, "a dictionary")
-    require_equal(sorted(verdicts), list("ABCDE"), "Judge all five runs.", kind="Leaves out a run")
-    for run, expected, question in [
-        ("A", (True, True), "Does it matter that the 96 stands in a sentence?"),
-        ("B", (True, False), "The number is right, but which tools did it call?"),
-        ("C", (False, False), "Did it respect the brackets?"),
-        ("D", (False, True), "Compare its last tool result with what it told the user."),
-        ("E", (True, False), "Count its calls."),
-    ]:
-        require(
-            tuple(verdicts[run]) == expected,
-            f"Look at run {run} again. {question}",
-            kind="Misjudges a run",
-        )
-
-
 def _run(question: str, turns: list[list[str]], result: str, answer: str) -> list[Any]:
     messages: list[Any] = [HumanMessage(question)]
     for names in turns:

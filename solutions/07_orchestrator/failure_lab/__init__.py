@@ -1,0 +1,1 @@
+"""The code of the lab "Learn from failures": its conversations, their runs, and our labels."""
