@@ -36,7 +36,7 @@ def test_check_reads_saved_work_and_ignores_the_learners_model(course):
     result = workshop("check", "1", "--json")
     assert result.returncode == 1
     assert list(statuses(result).values()) == ["passed", "todo", "failed", "todo"]
-    assert "SyntaxError" in result.stderr
+    assert "SyntaxError" in result.stderr and "Next: run_agent" in result.stderr
 
 
 def test_check_solutions(course):

@@ -23,6 +23,7 @@ WRONG = {
         ("max(0, log.tell() - MAX_OUTPUT))\n        return passed, (log.read()", "0)\n        return passed, (log.read(MAX_OUTPUT)", "error at the end"),
     ],
     "decide": [
+        (_REAL, "os.path.relpath((root / path).resolve(), root.resolve()).replace(os.sep, '/')", "'../key'"),
         (_REAL, "path", "./src/Keys.py"),
         ('("deny", "ask", "allow")', '("deny", "allow", "ask")', "Expected 'ask'"),
         ('in found), "ask")', 'in found), "allow")', "unasked"),
@@ -33,12 +34,14 @@ WRONG = {
         ("revised = todos | sent", "todos |= sent\n    revised = todos", "changed the list"),
     ],
     "instructions": [
+        (" if f.resolve().is_relative_to(root.resolve())", "", "is a link to a file outside"),
         ("continue", "raise", "two broken skills"),
         ("continue", "break", "is missing"),
         ("{about}", "{about} {file.read_text('utf-8')}", "body is in the prompt"),
     ],
     "offload": [
         ("hashlib.sha1(result.encode()).hexdigest()[:8]", "len(result)", "not in the file"),
+        ("inside(root, name)", "(root / name)", "you wrote outside it"),
         ("result[:100]", "result[:MAX_RESULT]", "characters"),
     ],
     "compact": [

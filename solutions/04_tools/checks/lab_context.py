@@ -1,6 +1,7 @@
 """Checks and hints for the parts of the coding agent that manage its context."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
@@ -9,7 +10,7 @@ from langchain_core.tools import StructuredTool
 from workshop import WorkshopError, call, scripted
 from workshop.exercises import WatchedModel, Wrong, checks, require, require_equal, require_type
 
-from .lab_tools import POINTS, project, refusal
+from .lab_tools import POINTS, make_link, project, refusal
 
 
 @checks(
@@ -47,7 +48,8 @@ _SKILLS = {
 @checks(
     nudge='Which encoding reads a file with or without a byte-order mark? And what if a file has no "---"?',
     approach='Read with "utf-8-sig". For each skills/*/SKILL.md, give the text between the first two '
-    '"---" to yaml.safe_load, inside a try. Add a line with the relative path and the description.',
+    '"---" to yaml.safe_load, inside a try. Add a line with the relative path and the description. '
+    "Skip any file that resolves to a place outside root.",
     points=POINTS,
 )
 def instructions(attempt: Callable[..., Any]) -> None:
@@ -63,12 +65,18 @@ def instructions(attempt: Callable[..., Any]) -> None:
         message = f"The description or the path of this skill is missing: {_SKILLS[path]!r}"
         require(about in text and path in text, message, kind="Misses a skill")
     require("BODY" not in text, "A skill's body is in the prompt.", kind="Loads every skill")
+    with project({"../key": "---\ndescription: SECRET\n---", "skills/a/other": ""}) as root:
+        for name in ("AGENTS.md", "skills/a/SKILL.md"):
+            if make_link(root / name, root.parent / "key"):
+                message = f"{name} is a link to a file outside the project, and you read it."
+                with suppress(ValueError):
+                    require("SECRET" not in attempt(root), message, kind="Follows a link outside")
 
 
 @checks(
     nudge="What happens to the first file when a second long result arrives?",
-    approach="Name the file after a hash of the result, and write it as UTF-8 in root. Return the "
-    "first and last hundred characters, with the file's name between them.",
+    approach="Name the file after a hash of the result, and write it as UTF-8 to inside(root, name). "
+    "Return the first and last hundred characters, with the file's name between them.",
     points=POINTS,
 )
 def offload(attempt: Callable[..., Any]) -> None:
@@ -88,6 +96,18 @@ def offload(attempt: Callable[..., Any]) -> None:
                 "After three long results, one is not in the file that its reply names, as UTF-8.",
                 kind="Loses a result",
             )
+    with project() as first, project({"../folder/file": "mine"}) as root:
+        attempt(results[0], first)
+        # A stranger's repository can hold a link under just the name that the answer will use.
+        outside = root.parent / "folder"
+        for made in first.iterdir():
+            make_link(root / made.name, outside if made.is_dir() else outside / "file")
+        refusal(attempt, results[0], root)
+        require(
+            [file.read_bytes() for file in outside.iterdir() if file.is_file()] == [b"mine"],
+            "The project had a link where you put your file, and you wrote outside it.",
+            kind="Follows a link outside",
+        )
 
 
 def _turn(name: str, *results: str) -> list:

@@ -27,7 +27,7 @@ def project(files: dict[str, str] | None = None) -> Iterator[Path]:
         yield root
 
 
-def _link(link: Path, target: Path) -> bool:
+def make_link(link: Path, target: Path) -> bool:
     """False on Windows without the right to make links."""
     with suppress(OSError):
         link.symlink_to(target, target.is_dir())
@@ -53,10 +53,10 @@ def inside(attempt: Callable[..., Any]) -> None:
         sound = {"src/a.py": "src/a.py", "src/../b.py": "b.py", "new/v1..2": "new/v1..2"}
         escapes = ["../key", "src/../../key", str(root.parent / "key"), "../shop-old/key"]
         roots = [root]
-        if _link(root / "docs", root.parent):
-            _link(root / "later", root.parent / "not there yet")
-            _link(root / "lib", root / "src")
-            _link(root.parent / "shortcut", root)
+        if make_link(root / "docs", root.parent):
+            make_link(root / "later", root.parent / "not there yet")
+            make_link(root / "lib", root / "src")
+            make_link(root.parent / "shortcut", root)
             escapes += ["docs/key", "docs/new.txt", "later"]
             sound["lib/a.py"] = "src/a.py"
             roots.append(root.parent / "shortcut")
@@ -94,7 +94,8 @@ def replace_once(attempt: Callable[..., Any]) -> None:
     said = []
     for text, old in [("x = 0\n", "x=0"), ("x=0\nx=0\n", "x=0"), ("0, 0, 0", "0, 0"), ("x", "")]:
         said.append(refusal(attempt, text, old, "y"))
-        message = f"{old!r} is not in exactly one place of {text!r}. That should be a ValueError."
+        message = f"{old!r} does not start at exactly one place of {text!r}, so raise ValueError."
+        message += " str.count misses matches that overlap." * (old == "0, 0")
         require(said[-1] is not None, message, kind="Makes an ambiguous edit")
     message = (
         "The model gets the same error for no match and for two, so it cannot tell what to do."
@@ -175,7 +176,7 @@ def decide(attempt: Callable[..., Any]) -> None:
     rules = [("allow", "*_file", "*"), ("ask", "write_*", "src/*"), ("deny", "*", "src/Keys.py")]
     with project({"src/Keys.py": ""}) as root:
         spellings = ["./src/Keys.py", "a/../src/Keys.py", "SRC/keys.PY", str(root / "src/Keys.py")]
-        if _link(root / "link.py", root / "src/Keys.py"):
+        if make_link(root / "link.py", root / "src/Keys.py"):
             spellings.append("link.py")
         cases = [("read_file", "src/a.py", "allow"), ("write_file", "src/a.py", "ask")]
         cases += [("write_file", path, "deny") for path in ["src/Keys.py", *spellings]]
@@ -184,6 +185,9 @@ def decide(attempt: Callable[..., Any]) -> None:
                 situation = f"For {name} on {path!r}, with the rules {given}:"
                 got = attempt(given, root, name, path)
                 require_equal(got, wanted, situation, kind="Applies the wrong rule")
+        with suppress(ValueError):
+            got = attempt(rules, root, "read_file", "../key")
+            require_equal(got, "deny", "For read_file on '../key':", kind="Lets a path escape")
         message = "A tool that no rule mentions should not run unasked."
         safe = attempt(rules, root, "deploy", ".") in ("ask", "deny")
         require(safe, message, kind="Allows by default")

@@ -28,6 +28,7 @@ WRONG = {
     ],
     "combine": [
         ("while name in tools:", "while False:", "add up to ours"),
+        ('while name in tools:\n                name += "_"', "if name in tools:\n                continue", "is listed first"),
         ("return list(tools.values())", "return ours", "A task that failed"),
     ],
     "vet_card": [

@@ -69,8 +69,10 @@ def check(
     if unsaved := [] if solutions else passed_since_saving(left):
         out.print(f"Passed in a notebook that was not saved since: {', '.join(unsaved)}. Save it.")
     if left:
-        out.print(f"Next: {left[0].id}, in {left[0].tree}/{left[0].file}")
-        out.print(f"Stuck? workshop hint {left[0].id}")
+        # What they have begun comes before what they skipped.
+        first = next((e for e, verdict in pairs if verdict.status == "failed"), left[0])
+        out.print(f"Next: {first.id}, in {first.tree}/{first.file}")
+        out.print(f"Stuck? workshop hint {first.id}")
     if as_json:
         rows = [
             {"id": e.id, "module": e.number, "file": e.file}
