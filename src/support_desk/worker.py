@@ -86,7 +86,7 @@ async def take_turn(desk: Resources, agent: Any, turn: Row) -> None:
         if state.interrupts:
             inbox.update(desk.db, turn, answer="", lease_until=0)
             return tracing.set_output("Paused for staff.")
-        answer = state.values["messages"][-1].text or "Sorry, I have no answer to that."
+        answer = state.values["messages"][-1].text.strip() or "Sorry, I have no answer to that."
         inbox.finish(desk.db, turn, answer)
         tracing.set_output(answer)
 

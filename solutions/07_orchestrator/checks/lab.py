@@ -31,13 +31,12 @@ def my_verdicts(attempt: Callable[..., Any]) -> None:
         ("B", (True, False), "The reply answers the question, but which tools did it call?"),
         ("C", (False, False), "Did the customer name order 123, and did they get their $5?"),
         ("D", (False, True), "Compare its receipt with what it told the customer."),
-        ("E", (True, False), "The customer learns where the bike is. What else happened?"),
+        ("E", (True, False), "Do they learn where the bike is, and what else happens?"),
     ]:
-        require(
-            tuple(verdicts[run]) == expected,
-            f"Look at run {run} again. {question}",
-            kind="Misjudges a run",
-        )
+        require_type(verdicts[run], tuple | list, "a pair of booleans for each run")
+        half = "path" if tuple(verdicts[run][:1]) == expected[:1] else "answer"
+        said = f"Look again at the {half} of run {run}. {question}"
+        require(tuple(verdicts[run]) == expected, said, kind="Misjudges a run")
 
 
 @checks(
@@ -62,6 +61,7 @@ def my_labels(attempt: Callable[..., Any]) -> None:
         lines = [f"{agreed} of {len(LABELS)} agree with ours, and {MIN_AGREED} should."]
         lines += [f"Still to label: {' '.join(missing)}"] if missing else []
         lines += [f"Run {name}: {LABELS[name][1]}" for name in differ[:3]]
+        lines += [f"We differ on {len(differ) - 3} more."] if differ[3:] else []
         points = min(POINTS - 1, POINTS * agreed // len(LABELS))
         raise Wrong("\n".join(lines), points, kind="Labels are missing or differ")
 
@@ -143,7 +143,7 @@ def judge_case(attempt: Callable[..., Any]) -> None:
         ("It paid too much. FAIL", "fail"),
         ("To PASS, it had to pay half.\n\nVerdict: **FAIL**.", "fail"),
         ("Nothing here would FAIL it.\nPass\n", "pass"),
-        ("I cannot tell from this.", None),
+        ("I cannot tell whether it should pass or fail from this.", None),
         ("The customer failed to give a password, and", None),
     ]:
         watched = WatchedModel([said], repeat=True)
@@ -245,8 +245,8 @@ def rate_interval(attempt: Callable[..., Any]) -> None:
         # With whole counts, every good method dips below 95% for some rates.
         worst, mean = min(caught, key=caught.__getitem__), sum(caught.values()) / len(caught)
         said = (
-            f"With {total} runs, your interval catches the true rate in {mean:.0%} of samples, "
-            f"and a true rate of {worst:.0%} in {caught[worst]:.0%}."
+            f"With {total} runs, your interval catches the true rate {mean:.0%} of the time, and "
+            f"only {caught[worst]:.0%} of the time when that rate is {worst:.0%}. Aim for 95%."
         )
         require(caught[worst] > 0.8 and mean > 0.935, said, kind="The interval is too narrow")
         low, high = ranges[total // 2]

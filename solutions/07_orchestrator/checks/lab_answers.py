@@ -32,7 +32,7 @@ WRONG = {
     "judge_case": [
         ("{case.receipt}", "see above", "the receipt"),
         (_VERDICT, r'verdict = re.search(r"\b(pass|fail)\b", said.lower())', "To PASS"),
-        (_VERDICT, 'verdict = re.search(r"(?s).*(pass|fail)", said.lower())', "password"),
+        (_VERDICT, 'verdict = re.search(r"(?s).*(pass|fail)", said.lower())', "cannot tell"),
         ("if verdict else None", 'if verdict else "pass"', "cannot tell"),
     ],
     "judge_rates": [
@@ -58,8 +58,8 @@ SOUND = {
     "my_labels": [(_LABELS, _LABELS + ' | dict.fromkeys(["05", "27", "31", "33", "46", "53", "37"], "gave up")')],
     "made_up_orders": [(r'str(call.args["order"]) not in re.findall(r"\d+", seen)', r'''not re.search(rf"\b{call.args['order']}\b", seen)''')],
     "judge_case": [
-        ('[("system", rules), ("user", shown)]', 'f"{rules} {case!r}"'),
-        (_VERDICT, r'verdict = re.search(r"(?s).*\b(pass|fail)\b", said.lower())'),
+        ('[("system", rules), ("user", shown)]', 'f"{rules} {case!r} {question}"'),
+        (_VERDICT, 'verdict = re.fullmatch("(pass|fail)", re.findall("[a-z]+", said.lower())[-1])'),
     ],
     "judge_rates": [('rate("fail"), rate("pass")', '[rate("fail"), rate("pass")]')],
     "prompt_with_orders": [(f"{_LINE} for order in orders[-30:]", 'str({k: order[k] for k in ("id", "total", "item")}) for order in orders[::-1][:20]')],
