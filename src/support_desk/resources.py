@@ -44,7 +44,8 @@ class Resources:
     def http(self, token: str) -> httpx.AsyncClient:
         """A client for our own services. It carries the token and the current trace."""
         headers = tracing.with_trace({"Authorization": f"Bearer {token}"})
-        timeout = httpx.Timeout(900, connect=5)  # a local model can take minutes
+        # A local model can take minutes, and a busy laptop many seconds just to connect to itself.
+        timeout = httpx.Timeout(900, connect=30)
         options: Any = {"verify": _TLS, "trust_env": False, "event_hooks": tracing.event_hooks()}
         return httpx.AsyncClient(headers=headers, timeout=timeout, **options)
 
