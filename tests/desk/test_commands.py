@@ -30,7 +30,9 @@ def test_the_two_halves_share_no_message_and_doing_nothing_passes_neither():
 async def test_a_question_passes_only_with_its_fact():
     question = Scenario("where", "ada", ["Where is it?"], {}, mentions=["leeds"])
     for answer, passed in [("In Leeds.", True), ("In York.", False)]:
-        [result] = [result async for result in evaluate(scripted([answer]), [question])]
+        [result] = [
+            result async for result in evaluate(scripted([answer], repeat=True), [question])
+        ]
         assert result["passed"] == passed
 
 

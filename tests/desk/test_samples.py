@@ -1,13 +1,17 @@
 """The demo with no model set. tests/models checks that the course's recording is not stale."""
 
+import json
+
 import pytest
 from support.provider import in_turn, provider, saying, use, well_behaved
 
 from support_desk.client import Client, approve, edit, reject
 from support_desk.demo import reset
+from support_desk.shop.team import SPECIALISTS
 from support_desk.testing import sample_desk
 from workshop.models import Reply
 from workshop.system import desk_samples
+from workshop.system.desk import configured_model
 
 pytestmark = pytest.mark.slow
 
@@ -40,3 +44,13 @@ async def test_the_users_own_recording_plays_only_to_what_it_answered(course, mo
         assert models == ["m, recorded"] * 2 and "$20.00" in answer
         models, answer = await models_and_answer(desk, "Refund $7 on order 1006.", approve)
         assert set(models) == {"practice"} and "$7.00" in answer
+
+
+async def test_the_warm_up_sends_each_agents_prompt(course):
+    asks = [("lookup", "1005"), ("refund", "1001")]
+    form = {"requests": [{"wants": "", "intent": kind, "order": order} for kind, order in asks]}
+    with provider(in_turn(saying(Reply(json.dumps(form))), well_behaved)) as server:
+        use(course, server.url)
+        await desk_samples.warm_up(configured_model())
+    prompts = {request["messages"][0]["content"] for request in server.requests}
+    assert len(prompts) == 3 and {member.prompt for member in SPECIALISTS} < prompts
