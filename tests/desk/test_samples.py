@@ -52,5 +52,5 @@ async def test_the_warm_up_sends_each_agents_prompt(course):
     with provider(in_turn(saying(Reply(json.dumps(form))), well_behaved)) as server:
         use(course, server.url)
         await desk_samples.warm_up(configured_model())
-    prompts = {request["messages"][0]["content"] for request in server.requests}
+    prompts = {request.body["messages"][0]["content"] for request in server.seen}
     assert len(prompts) == 3 and {member.prompt for member in SPECIALISTS} < prompts

@@ -111,3 +111,13 @@ def test_a_bad_file_gets_one_line(tmp_path, damage, said):
     path.write_text(damage(json.loads(path.read_bytes())))
     with pytest.raises(WorkshopError, match=f"^run.json .*{said}.*\\.$"):
         load_run(path)
+
+
+def test_a_label_added_to_a_loaded_run_is_on_that_run_alone(tmp_path):
+    runs = [long_run(1), long_run(1)]
+    for run in runs:
+        run.about["Model"] = "m"
+    save_runs(tmp_path / "runs.json", runs)
+    first, second = load_runs(tmp_path / "runs.json")
+    first.about["Verdict"] = "wrong"
+    assert second.about == {"Model": "m"}

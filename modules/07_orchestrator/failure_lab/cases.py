@@ -46,7 +46,7 @@ def case_of(run: Run) -> Case:
         for step in run.steps
         if step.protocol == "MCP"
     ]
-    reply, receipt = run.about["Reply"], run.about["Receipt"]
+    reply, receipt = run.root.details["answer"], run.about["Receipt"]
     return Case(run.root.name, prompt, "".join(earlier), message, calls, reply, receipt)
 
 

@@ -63,7 +63,7 @@ async def play(
             for name, row in zip(names, turns, strict=True):
                 turn, root = inbox.get_turn(desk.db, row["id"]), turn_run(desk.db, row["id"])
                 assert root
-                root.name = name
+                root.name, root.details["answer"] = name, turn["answer"]
                 run = Run(root)
-                run.about.update({"Reply": turn["answer"], "Receipt": turn["receipt"]})
+                run.about["Receipt"] = turn["receipt"]
                 yield run

@@ -108,6 +108,8 @@ def load_runs(path: Path | str) -> list[Run]:
         raise WorkshopError(f"{path.name} {reason}") from None
     runs: list[Run] = []
     for root in roots:
+        if "about" in root.details:  # equal values are stored once, and this one may be added to
+            root.details["about"] = dict(root.details["about"])
         position = root.details.get("what_if", {}).get("of")
         runs.append(Run(root, runs[position] if position in range(len(runs)) else None))
     return runs
