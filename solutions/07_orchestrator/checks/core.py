@@ -122,6 +122,14 @@ async def orchestrator(script: Path) -> None:
             "real result. Have it say what is missing.",
             kind="The prompt says to invent a result",
         )
+    turns = await require_step_limit(build, "Add .with_config(recursion_limit=40).")
+    require(
+        turns >= 5,
+        f"The agent stopped after {turns} turns of the model, which is too few for "
+        "a task of four steps. Try recursion_limit=40.",
+        kind="The step limit is too low",
+    )
+    delegated.clear()
     twice = WatchedModel([call("ask_map_agent", task="Book a taxi.")] * 2 + ["Done."])
     await build(twice.model).ainvoke({"messages": [("user", "Go.")]})
     require(
@@ -129,13 +137,6 @@ async def orchestrator(script: Path) -> None:
         "A model sent the same task twice, and the specialist booked two taxis. "
         "Give the agent middleware=[RepeatedCallGuard()].",
         kind="Runs a repeated call",
-    )
-    turns = await require_step_limit(build, "Add .with_config(recursion_limit=40).")
-    require(
-        turns >= 5,
-        f"The agent stopped after {turns} turns of the model, which is too few for "
-        "a task of four steps. Try recursion_limit=40.",
-        kind="The step limit is too low",
     )
 
 
