@@ -50,6 +50,7 @@ def test_each_live_step_has_its_recorded_run_one_key_away(tmp_path):
                         view.get_by_text(counter, exact=True).wait_for(state="detached")
                 page.keyboard.press("r")
                 page.locator("dialog[open]").wait_for(state="detached")
+                page.wait_for_function("document.activeElement.tagName != 'IFRAME'")
             page.keyboard.press("ArrowRight")
         assert page.outside == []
     assert live == list(STOPS)
