@@ -88,8 +88,9 @@ def steps(reading: Any, chat: Chat) -> list[Step]:
     # work out one item that nobody named, as "the lamp" from "my light", but not several.
     said = f"{chat.earlier} {chat.message}".lower()
     guesses = [r for r in requests if r.intent == "refund" and r.order.lower() not in said]
-    for request in guesses if len(guesses) > 1 else ():
-        request.order = "unknown"
+    if len(guesses) > 1:
+        for request in guesses:
+            request.order = "unknown"
     return [step_for(request, chat) for request in requests] or [HELP]
 
 

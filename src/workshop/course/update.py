@@ -162,14 +162,19 @@ def _merge(
             update.kept += merged.kept
             update.dropped += merged.dropped
             unplaced |= merged.unplaced
-    for name in sorted(new) if unplaced else ():
-        if name.endswith(".ipynb"):
-            merged = with_moved_answers(update.files.get(name, new[name]), unplaced)
-            if merged.kept:
-                update.files[name] = merged.content
-                update.kept += merged.kept
-                update.dropped = [item for item in update.dropped if item not in merged.kept]
+    if unplaced:
+        _place_moved_answers(update, new, unplaced)
     return update
+
+
+def _place_moved_answers(update: Update, new: Files, answers: dict[str, str]) -> None:
+    """An exercise that has left one notebook may be in another now."""
+    for name in sorted(name for name in new if name.endswith(".ipynb")):
+        merged = with_moved_answers(update.files.get(name, new[name]), answers)
+        if merged.kept:
+            update.files[name] = merged.content
+            update.kept += merged.kept
+            update.dropped = [item for item in update.dropped if item not in merged.kept]
 
 
 def _retired(name: str) -> str:
