@@ -99,6 +99,18 @@ def test_a_header_with_gaps_is_the_header(saved):
     assert (list(frame), len(frame), notes) == (["key", "column 2", "size", "column 4"], 2, "")
 
 
+def test_a_file_with_no_header_has_a_note_and_can_keep_its_first_row(saved, tmp_path):
+    rows = [["Ada", "Lagos", 31], ["Ben", "Leeds", 45]]
+    with xlsxwriter.Workbook(workbook := tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows, 1):
+            sheet.write_row(number, 1, row)
+    for file in (saved("Ada,Lagos,31\nBen,Leeds,45\n"), workbook):
+        assert f"{how_to_set('header')} to 0" in read(file)[1]
+        frame, notes = read(file, header="0")
+        assert (frame.values.tolist(), notes) == (rows, "")
+
+
 def test_every_skipped_row_and_changed_column_can_be_had_as_written(saved):
     file = saved("a,b c\n13/01/2025,4 €\na,b c\n14/01/2025,5 €\nSource: the tills\n")
     notes = read_table(file).notes

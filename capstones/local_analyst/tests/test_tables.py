@@ -263,7 +263,7 @@ def test_an_ambiguous_date_order_is_named_and_not_guessed(saved, monkeypatch):
         ("a,b\nx,1\ny,many\n", "stays text"),
         ("a,b\nTea,1\ntea,2\n", "'Tea' and 'tea'"),
         ("date,n\n45670,1\n", "serial numbers"),
-        ("1,2\n3,4\n", "add a row of names"),
+        ("1,2\n3,4\n", "If it is data"),
     ],
 )
 def test_doubts_are_noted(saved, text, note):

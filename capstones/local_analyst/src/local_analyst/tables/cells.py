@@ -175,9 +175,11 @@ def _start_of_table(
 ) -> tuple[Row, int]:
     """The column names, and how many rows come before the data."""
     if options.header:
-        if (body := int(options.header)) > len(rows) or not any(rows[body - 1]):
+        if not (body := int(options.header)):
+            return layout.column_names([""] * max(map(len, rows), default=0)), 0
+        if body > len(rows) or not any(rows[body - 1]):
             raise WorkshopError(f"Row {body} is empty. Change or leave out {how_to_set('header')}.")
-        return layout.column_names(rows[body - 1], []), body
+        return layout.column_names(rows[body - 1]), body
     at = layout.find_header(rows, prose)
     change = f"{how_to_set('header')} chooses the header's row, and keeps all below it."
     if above := [cell for row in rows[:at] for cell in row if cell.strip()]:
@@ -185,7 +187,11 @@ def _start_of_table(
     has_units = len(rows) > at + 2 and layout.is_units(rows[at + 1], rows[at + 2 :])
     if has_units:
         notes.append(f"Skipped the row of units under the header: {rows[at + 1][:8]}. {change}")
-    return layout.column_names(rows[at], notes), at + 1 + has_units
+    if not layout.is_words(rows[at]):
+        notes.append(
+            f"The row {rows[at][:4]} gave the column names. If it is data, set {how_to_set('header')} to 0."
+        )
+    return layout.column_names(rows[at]), at + 1 + has_units
 
 
 def _read_with_arrow(

@@ -38,7 +38,7 @@ def find_header(rows: list[Row], prose: int = 0) -> int:
 
 def _heads_numbers(row: Row, above: list[Row], below: list[Row]) -> bool:
     """Whether the row is all names, and a column's numbers begin only under it."""
-    if not _is_words(row) or any(cell.strip() in MISSING for cell in row) or is_units(row, below):
+    if not is_words(row) or any(cell.strip() in MISSING for cell in row) or is_units(row, below):
         return False
     if any(_NUMBER.fullmatch(cell) for other in above[1:] for cell in other):
         return False  # the data has begun already
@@ -53,16 +53,14 @@ def _first_full_row(rows: list[Row]) -> int:
         raise WorkshopError("The file is empty.")
     # Where most rows have gaps, the header has more filled cells, but no more cells in all.
     length = _usual([len(row) for row in rows if any(row)])
-    named = [
-        n for n, row in zip(filled, rows, strict=True) if _is_words(row) and len(row) <= length
-    ]
+    named = [n for n, row in zip(filled, rows, strict=True) if is_words(row) and len(row) <= length]
     width = max([_usual([n for n in filled if n]), *named])
     first = next(index for index, count in enumerate(filled) if count >= width)
     # That row may be data, under a header that leaves a name blank, as pandas does for its index.
     for index in reversed(range(first)):
         if filled[index] and filled[index] == width - 1 and not rows[index][0].strip():
             return index
-        if _is_words(rows[index]) and not _is_words(rows[first]) and filled[index] > 1:
+        if is_words(rows[index]) and not is_words(rows[first]) and filled[index] > 1:
             # Directly above figures that are no years, even a row with many gaps is the header.
             years = all(map(_YEAR.match, filter(_NUMERIC.fullmatch, rows[first])))
             adjacent = index == first - 1 and len(rows[index]) == len(rows[first]) and not years
@@ -76,7 +74,7 @@ def _usual(counts: list[int]) -> int:
     return max(multimode(counts), default=0)
 
 
-def _is_words(row: Row) -> bool:
+def is_words(row: Row) -> bool:
     return not any(_NUMERIC.fullmatch(cell) for cell in row)
 
 
@@ -84,16 +82,12 @@ def is_units(row: Row, below: list[Row]) -> bool:
     """Whether the row under the header has only such things as "kg" and "(EUR)", above numbers."""
     cells = {place: cell.strip() for place, cell in enumerate(row) if cell.strip(" -")}
     under = [other[place] for other in below for place in cells if place < len(other)]
-    return all(map(_UNIT.fullmatch, cells.values())) and not _is_words(under)
+    return all(map(_UNIT.fullmatch, cells.values())) and not is_words(under)
 
 
-def column_names(header: Row, notes: list[str]) -> Row:
+def column_names(header: Row) -> Row:
     if len(header) > MAX_COLUMNS:
         raise WorkshopError(f"The file has {len(header)} columns. The limit is {MAX_COLUMNS}.")
-    if sum(bool(_NUMERIC.fullmatch(cell)) for cell in header) * 2 >= len(header):
-        notes.append(
-            f"The row {header[:4]} gave the column names. If it is data, add a row of names above it."
-        )
     names: Row = []
     for position, cell in enumerate(header, 1):
         name = " ".join(unicodedata.normalize("NFC", cell).split()) or unnamed(position)

@@ -29,7 +29,7 @@ class Options:
     na: str | None = _option("NA among text", "Default: a value.", "value", "missing")
     zones: str | None = _option("Time zones", "Default: from the file.", "drop", "utc")
     text: str | None = _option("Columns to leave as text", "Such as zip,code.")
-    header: str | None = _option("Header row", "Its number.")
+    header: str | None = _option("Header row", "Its number, or 0 for none.")
     sheet: str | None = _option("Sheet", "Default: the largest visible one.")
     encoding: str | None = _option("Encoding", "Such as cp1250.")
 
@@ -39,8 +39,8 @@ class Options:
                 raise WorkshopError(
                     f"{how_to_set(name)} takes {' or '.join(choices)}, not {value}."
                 )
-        if self.header and not (self.header.isdecimal() and 0 < int(self.header) <= FIRST_ROWS):
-            raise WorkshopError(f"{how_to_set('header')} takes a row from 1 to {FIRST_ROWS}.")
+        if self.header and not (self.header.isdecimal() and int(self.header) <= FIRST_ROWS):
+            raise WorkshopError(f"{how_to_set('header')} takes a row from 1 to {FIRST_ROWS}, or 0.")
         try:
             codecs.lookup(self.encoding or "utf-8")
         except LookupError:
