@@ -20,6 +20,10 @@ from workshop.paths import CAPSTONES, COURSE_VARIABLE
 
 pytestmark = pytest.mark.usefixtures("keywords_only")
 
+IN_SIGHT = """element => {
+  const {x, y, width, height} = element.getBoundingClientRect();
+  return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
 PASSWORD = "made-up-for-tests-1234"
 
 
@@ -71,6 +75,12 @@ def test_a_visit(command, outbox):
                 return box.input_value() == "Lunch is on."
 
             assert eventually(edit_lasts_through_a_reload, 120)
+            page.set_viewport_size({"width": 1280, "height": 620})
+            page.reload()
+            approve = page.get_by_role("button", name="Approve and send")
+            approve.wait_for()
+            page.wait_for_timeout(2000)  # the page scrolls as it is drawn
+            assert eventually(lambda: approve.evaluate(IN_SIGHT), 20)
             assert outbox() == []
             click(page, "Approve and send")
             page.get_by_text("Saved to the local outbox").first.wait_for()
