@@ -62,6 +62,6 @@ def _rows(messages: Sequence[BaseMessage]) -> Iterator[Row]:
 
 
 def _html(row: Row) -> str:
-    label = f'<b style="flex:0 0 12em;overflow-wrap:anywhere">{escape(row.label)}</b>'
+    label = f'<b style="flex:0 0 min(12em,30%);overflow-wrap:anywhere">{escape(row.label)}</b>'
     body = row.markdown and markdown_block(row.text) or text_block(row.text, row.code)
     return panel(row.colour, f'<div style="display:flex;gap:.6em">{label}{body}</div>')
