@@ -8,7 +8,6 @@ import contextlib
 import socket
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import uvicorn
@@ -27,7 +26,6 @@ from support_desk.mcp_server import DeskServer
 from support_desk.members import Member, OutsideAgent, Specialist
 from support_desk.reading import Form
 from support_desk.resources import Resources, open_resources
-from support_desk.server_file import read_server_file
 from support_desk.settings import Settings, SetupError
 from support_desk.shop.team import FORM, SPECIALISTS, TITLE
 from support_desk.specialist import SpecialistExecutor
@@ -117,10 +115,7 @@ async def _toolsets(
             tools = [outside_agent.as_tool(desk, member)]
             toolsets.append(Toolset(member.name, member.description, tools, [("A2A", member.name)]))
         else:
-            for name, entry in read_server_file(file := Path(member.file)).items():
-                connection = outside_servers.Connection(name, entry, file.parent)
-                stack.push_async_callback(connection.close)
-                tools = await outside_servers.load_tools(desk, member, connection)
+            for name, tools in (await outside_servers.load_tools(desk, member, stack)).items():
                 # Names only: the descriptions are a stranger's words, and the form reads this.
                 summary = ", ".join(tool.name for tool in tools)
                 toolsets.append(Toolset(name, summary, tools, [("MCP", name)]))

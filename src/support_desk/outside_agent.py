@@ -1,17 +1,18 @@
 """Somebody else's A2A agent as a tool of the front desk."""
 
 import asyncio
-import json
 from urllib.parse import urlsplit
 
 import httpx
-from a2a.client import A2ACardResolver, ClientConfig, create_client
-from a2a.helpers import get_data_parts, get_text_parts, get_url_parts, new_text_message
-from a2a.types import GetTaskRequest, Message, Part, Role, SendMessageRequest, Task, TaskState
+from a2a.client import ClientConfig, create_client
+from a2a.helpers import new_text_message
+from a2a.types import GetTaskRequest, Message, Role, SendMessageRequest, Task, TaskState
 from langchain_core.tools import BaseTool, tool
 from langgraph.runtime import get_runtime
 
 from support_desk import inbox
+from support_desk.interop.cards import BINDINGS, fetch_card
+from support_desk.interop.parts import text_in
 from support_desk.members import OutsideAgent
 from support_desk.middleware import Customer
 from support_desk.outside_calls import TIMEOUT_SECONDS, call_outside
@@ -29,15 +30,15 @@ def as_tool(desk: Resources, agent: OutsideAgent) -> BaseTool:
             message.task_id, message.context_id = waiting["task_id"], waiting["context_id"]
         reply = await asyncio.wait_for(_exchange(agent, message), TIMEOUT_SECONDS)
         if isinstance(reply, Message):
-            return _text_of(list(reply.parts))
-        said = _text_of(list(reply.status.message.parts))
+            return text_in(reply.parts)
+        said = text_in(reply.status.message.parts)
         if reply.status.state == TaskState.TASK_STATE_INPUT_REQUIRED:
             question = {"agent": agent.name, "task_id": reply.id, "context_id": reply.context_id}
             inbox.save_question(desk.db, customer.turn, question)
             return f"{agent.name} asks: {said}\n(Your next message goes to {agent.name}.)"
         if reply.status.state != TaskState.TASK_STATE_COMPLETED:
             return f"{agent.name} could not do that. {said}"
-        return _text_of([part for artifact in reply.artifacts for part in artifact.parts]) or said
+        return text_in([part for artifact in reply.artifacts for part in artifact.parts]) or said
 
     @tool(name := f"ask_{agent.name}", description=agent.description)
     async def ask(task: str) -> str:
@@ -51,12 +52,15 @@ async def _exchange(agent: OutsideAgent, message: Message) -> Task | Message:
     """Send the message, and wait until its task pauses or ends."""
     # Not `desk.http`, which would send one of our tokens.
     async with httpx.AsyncClient(headers=agent.headers, timeout=TIMEOUT_SECONDS) as http:
-        card = await A2ACardResolver(http, agent.url).get_agent_card()
+        card = await fetch_card(http, agent.url, {})
         # Only the path is the card's to choose, or an edited card could send the key anywhere.
         scheme, host, *_ = urlsplit(agent.url)
         for interface in card.supported_interfaces:
             interface.url = urlsplit(interface.url)._replace(scheme=scheme, netloc=host).geturl()
-        client = await create_client(card, ClientConfig(streaming=False, httpx_client=http))
+        config = ClientConfig(
+            streaming=False, httpx_client=http, supported_protocol_bindings=BINDINGS
+        )
+        client = await create_client(card, config)
         *_, last = [
             event async for event in client.send_message(SendMessageRequest(message=message))
         ]
@@ -67,8 +71,3 @@ async def _exchange(agent: OutsideAgent, message: Message) -> Task | Message:
             await asyncio.sleep(0.5)
             task = await client.get_task(GetTaskRequest(id=task.id))
         return task
-
-
-def _text_of(parts: list[Part]) -> str:
-    data = [json.dumps(value, ensure_ascii=False) for value in get_data_parts(parts)]
-    return "\n".join([*get_text_parts(parts), *data, *get_url_parts(parts)])

@@ -2,34 +2,39 @@
 
 import asyncio
 import contextlib
-import json
-import re
+import logging
 import sys
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import httpx
-from langchain_core.tools import BaseTool, StructuredTool
-from mcp import ClientSession, StdioServerParameters, Tool, stdio_client
+from langchain_core.tools import BaseTool
+from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
+from support_desk.interop import InteropError
+from support_desk.interop.results import result_text
+from support_desk.interop.server_entry import ListedServer, listed_server
+from support_desk.interop.server_file import read_entries
+from support_desk.interop.tool_names import legal_tool_name
+from support_desk.interop.tools import all_tools, as_tool
 from support_desk.members import OutsideServers
 from support_desk.middleware import reason
 from support_desk.outside_calls import TIMEOUT_SECONDS, call_outside
 from support_desk.resources import Resources
-from support_desk.server_file import ServerEntry
 from support_desk.settings import SetupError
 
 CONNECT_SECONDS = 90
+logger = logging.getLogger(__name__)
 
 
 class Connection:
     """A session that is opened again if its server has gone away."""
 
-    def __init__(self, name: str, entry: ServerEntry, folder: Path) -> None:
-        self.name, self.entry, self.folder = name, entry, folder
+    def __init__(self, name: str, server: ListedServer) -> None:
+        self.name, self.server = name, server
         self._lock = asyncio.Lock()
         self._session: ClientSession | None = None
         # The SDK wants a connection closed by the task that opened it, so one task owns it.
@@ -56,7 +61,7 @@ class Connection:
     async def _hold(self, opened: asyncio.Future[ClientSession]) -> None:
         try:
             async with (
-                httpx.AsyncClient(headers=self.entry.headers, timeout=TIMEOUT_SECONDS) as http,
+                httpx.AsyncClient(timeout=TIMEOUT_SECONDS) as http,
                 self._transport(http) as (read, write, *_),
                 ClientSession(read, write, timedelta(seconds=TIMEOUT_SECONDS)) as session,
             ):
@@ -68,51 +73,57 @@ class Connection:
                 opened.set_exception(error)
 
     def _transport(self, http: httpx.AsyncClient) -> Any:
-        entry = self.entry
-        if entry.type == "sse":
-            return sse_client(entry.url, entry.headers)
-        if entry.url:
-            return streamable_http_client(entry.url, http_client=http)
+        how = self.server.connection
+        if how["transport"] == "sse":
+            return sse_client(how["url"], how["headers"])
+        if how["transport"] == "streamable_http":
+            http.headers.update(how["headers"])
+            return streamable_http_client(how["url"], http_client=http)
         # The child gets PATH, a few like it and the entry's `env`. Our keys stay here.
-        program = StdioServerParameters(
-            command=entry.command, args=entry.args, env=entry.env, cwd=self.folder
-        )
+        program = StdioServerParameters.model_validate(how)
         return stdio_client(program, errlog=sys.__stderr__ or sys.stderr)
 
 
 async def load_tools(
+    desk: Resources, member: OutsideServers, stack: contextlib.AsyncExitStack
+) -> dict[str, list[BaseTool]]:
+    """The tools of each server in the member's file. The servers stop with `stack`."""
+    path, tools = Path(member.file), {}
+    try:
+        for name, entry in read_entries(path).items():
+            connection = Connection(name, listed_server(name, entry, path))
+            stack.push_async_callback(connection.close)
+            tools[name] = await _tools_of(desk, member, connection)
+    except InteropError as error:
+        raise SetupError(str(error)) from None
+    return tools
+
+
+async def _tools_of(
     desk: Resources, member: OutsideServers, connection: Connection
 ) -> list[BaseTool]:
+    def name_of(tool: str) -> str:
+        return legal_tool_name(f"{connection.name}_{tool}")
+
+    async def call(tool: str, given: dict) -> str:
+        async def send(args: dict) -> str:
+            return result_text(await (await connection.session()).call_tool(tool, args))
+
+        needs_approval = name_of(tool) not in member.without_approval
+        return await call_outside(desk, connection.name, tool, given, send, needs_approval)
+
     try:
-        session = await connection.session()
-        page = await session.list_tools()
-        listed, cursors = {tool.name: tool for tool in page.tools}, set()
-        while page.nextCursor and page.nextCursor not in cursors:
-            cursors.add(page.nextCursor)
-            page = await session.list_tools(page.nextCursor)
-            listed |= {tool.name: tool for tool in page.tools}
+        listed = await all_tools((await connection.session()).list_tools)
     except Exception as error:
         raise SetupError(
             f"The server {connection.name!r} in {member.file} did not start: {reason(error)}"
         ) from None
-    return [_as_tool(desk, member, connection, tool) for tool in listed.values()]
-
-
-def _as_tool(
-    desk: Resources, member: OutsideServers, connection: Connection, tool: Tool
-) -> BaseTool:
-    name = re.sub(r"[^a-zA-Z0-9_-]", "_", f"{connection.name}_{tool.name}")[:64]
-
-    async def send(args: dict) -> str:
-        result = await (await connection.session()).call_tool(tool.name, args)
-        text = "\n".join(block.text for block in result.content if block.type == "text")
-        text = text or json.dumps(result.structuredContent)
-        return f"Error: {text}" if result.isError else text
-
-    async def run(**args: Any) -> str:
-        needs_approval = name not in member.without_approval
-        return await call_outside(desk, connection.name, tool.name, args, send, needs_approval)
-
-    return StructuredTool(
-        name=name, description=tool.description or "", args_schema=tool.inputSchema, coroutine=run
-    )
+    tools: list[BaseTool] = []
+    for one in listed:
+        try:
+            if connection.server.allows(one.name):
+                tools.append(as_tool(connection.name, one, call))
+                tools[-1].name = name_of(one.name)
+        except InteropError as error:
+            logger.warning("Left out: %s", error)
+    return tools

@@ -1,63 +1,19 @@
 """Agents that are served in other ways than ours: older cards, REST, early replies and approvals."""
 
-import asyncio
 import json
-from contextlib import contextmanager
 
 import pytest
 from a2a.server.request_handlers import DefaultRequestHandler
-from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
-from a2a.server.tasks import InMemoryTaskStore
-from a2a.types import AgentInterface
-from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware
-from langchain_core.tools import tool
-from langgraph.checkpoint.memory import InMemorySaver
-from starlette.applications import Starlette
+from support.other_agents import CARD, serving
 
-from workshop import WorkshopError, agent_card, call, connect, scripted
-from workshop.a2a.executor import GraphExecutor
-from workshop.app.serving import serve_in_thread
-
-CARD = "/.well-known/agent-card.json"
+from workshop import WorkshopError, connect
 
 
 class EndsItsStreamEarly(DefaultRequestHandler):
     async def on_message_send_stream(self, params, context):
         params.configuration.return_immediately = True
         yield await self.on_message_send(params, context)
-
-
-@contextmanager
-def serving(
-    binding="JSONRPC", path=CARD, streams=True, handler=DefaultRequestHandler, middleware=()
-):
-    @tool
-    async def pay(cents: int) -> str:
-        """Pay."""
-        await asyncio.sleep(0.3)
-        return f"Paid {cents}."
-
-    def build(url):
-        model = scripted([call("pay", cents=5), lambda results: results[0]])
-        agent = create_agent(model, [pay], middleware=middleware, checkpointer=InMemorySaver())
-        card = agent_card("till", "Pays.", [])
-        card.capabilities.streaming = streams
-        interface = AgentInterface(url=url, protocol_binding=binding, protocol_version="1.0")
-        card.supported_interfaces.append(interface)
-        requests = handler(GraphExecutor(agent, "till"), InMemoryTaskStore(), card)
-        routes = (
-            create_rest_routes(requests)
-            if binding == "HTTP+JSON"
-            else create_jsonrpc_routes(requests, "/")
-        )
-        return Starlette(routes=[*create_agent_card_routes(card, card_url=path), *routes])
-
-    served = serve_in_thread(build)
-    try:
-        yield served.url
-    finally:
-        served.stop()
 
 
 @pytest.mark.parametrize(

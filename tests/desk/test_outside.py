@@ -2,19 +2,21 @@
 
 import json
 import sys
+from pathlib import Path
 
 import httpx
 import psutil
 import pytest
-from support.provider import provider
+from support.other_agents import serving
+from support.provider import provider, use
+from support.strict_provider import calling
 
 from support_desk import receipts
 from support_desk.client import Client, approve, edit, reject
 from support_desk.members import OutsideAgent, OutsideServers
-from support_desk.server_file import read_server_file
 from support_desk.settings import SetupError
 from support_desk.testing import FakeModel, sample_desk
-from workshop import script, start
+from workshop import chat_model, script, start
 
 SERVER = """
 import os
@@ -32,7 +34,7 @@ async def test_a_servers_tools_wait_for_staff_unless_listed_on_one_held_connecti
 ):
     monkeypatch.setenv("OUR_KEY", "secret")
     (tmp_path / "server.py").write_text(SERVER)
-    entries = {"pager": {"command": sys.executable, "args": ["server.py"]}}
+    entries = {"pager": {"command": sys.executable, "args": [str(tmp_path / "server.py")]}}
     entries["off"] = {"command": "no such program", "disabled": True}
     (file := tmp_path / "servers.json").write_text(json.dumps({"mcpServers": entries}))
     model = FakeModel(calls=[("pager_ping", {"who": "Kim"}), ("pager_look", {})])
@@ -76,8 +78,8 @@ async def test_an_agent_gets_its_own_key_and_none_of_our_tokens_and_its_failure_
             assert "far did not answer" in await Client(desk).say("ada", "Go.")
             [span] = desk.db.run("SELECT output FROM spans WHERE service = 'far'")
     assert server.root in span["output"] and "404" in span["output"]
-    [request] = server.seen
-    assert request.headers["x-key"] == "theirs" and "authorization" not in request.headers
+    sent = {(seen.headers["x-key"], seen.headers.get("authorization")) for seen in server.seen}
+    assert sent == {("theirs", None)}
 
 
 async def test_a_card_cannot_send_the_key_and_the_message_to_another_server():
@@ -92,38 +94,74 @@ async def test_a_card_cannot_send_the_key_and_the_message_to_another_server():
     assert [request.path for request in server.seen] == ["/.well-known/agent-card.json", "/rpc"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_server_file_as_editors_save_it(tmp_path, monkeypatch, encoding):
-    monkeypatch.setenv("KEY", 'a"b\\c')
-    text = '{"mcpServers": {\r\n"é": {"command": "x", "env": {"K": "${KEY}", "N": 5}}}}'
-    (tmp_path / "a.json").write_text(text, encoding)
-    assert read_server_file(tmp_path / "a.json")["é"].env == {"K": 'a"b\\c', "N": "5"}
+@pytest.mark.parametrize(
+    "options",
+    [{"streams": False}, {"path": "/.well-known/agent.json"}, {"binding": "HTTP+JSON"}],
+    ids=["no stream", "older card", "rest"],
+)
+async def test_an_agent_that_is_served_in_another_way_answers(options):
+    with serving(**options) as url:
+        team = [OutsideAgent("till", "Pays.", url, False)]
+        async with sample_desk(FakeModel(calls=[("ask_till", {"task": "Go."})]), team) as desk:
+            assert await Client(desk).say("ada", "Go.") == "Paid 5."
 
 
-def test_a_server_files_variables_as_other_programs_write_them(tmp_path, monkeypatch):
-    monkeypatch.setenv("SHOP", "north")
-    args = ["$SHOP", "${env:SHOP}", "${NOT_SET:-south}", "pa$SHOP", "$5"]
-    (tmp_path / "a.json").write_text(json.dumps({"mcpServers": {"a": {"args": args}}}))
-    read = read_server_file(tmp_path / "a.json")["a"]
-    assert read.args == ["north", "north", "south", "pa$SHOP", "$5"]
+async def test_an_agents_file_is_named():
+    label = {"raw": "AAAA", "filename": "label.pdf", "mediaType": "application/pdf"}
+    task = {"id": "t", "contextId": "c", "status": {"state": "TASK_STATE_COMPLETED"}}
+    task["artifacts"] = [{"artifactId": "a", "parts": [label]}]
+
+    def answer(body):
+        if body:
+            return httpx.Response(
+                200, json={"jsonrpc": "2.0", "id": body["id"], "result": {"task": task}}
+            )
+        interface = {"url": "/rpc", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}
+        return httpx.Response(200, json={"name": "Far", "supportedInterfaces": [interface]})
+
+    with provider(answer) as server:
+        team = [OutsideAgent("far", "Far.", server.root, False)]
+        async with sample_desk(FakeModel(calls=[("ask_far", {"task": "Hi."})]), team) as desk:
+            said = await Client(desk).say("ada", "Go.")
+    assert said == "[The file label.pdf (application/pdf), 3 bytes]"
+
+
+@pytest.mark.slow
+async def test_an_awkward_server_in_an_editors_file_works_with_a_strict_provider(course, caplog):
+    odd = Path(__file__).parents[1] / "support/odd_server.py"
+    entry = {
+        "command": sys.executable,
+        "args": [str(odd), "north"],
+        "excludeTools": ["shop_stock.level", "fail"],
+    }
+    file = course / "mcp.json"
+    file.write_text(f'// Mine\r\n{{"servers": {{"odd": {json.dumps(entry)},}}}}', "utf-16")
+    calls = [("odd_either", {"id": 1}), ("odd_configure", {"config": "mine"}), ("odd_summary", {})]
+    with provider(calling(*calls)) as strict:
+        use(course, strict.url)
+        model = chat_model()
+        model.disable_streaming = True  # the imitation sends whole replies
+        async with sample_desk(model, [OutsideServers(file, dict(calls))], form=None) as desk:
+            said = await Client(desk).say("ada", "Go.")
+    assert "north ran either {'id': 1}" in said and "north ran configure {'config': 'mine'}" in said
+    assert "Counted." in said and "crates" in said
+    offered = {tool["function"]["name"] for tool in strict.seen[-1].body["tools"]}
+    assert "odd_photo" in offered and not offered & {"odd_fail", "odd_dangling"}
+    assert "'dangling' of 'odd' has a bad schema" in caplog.text
 
 
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ('{"mcpServers": {"a": {"command": "x"}}, "mcp": {"excluded": ["a"]}}', "mcp: Extra"),
-        ('{"mcpServers": {"a": {"command": "x", "excludeTools": ["b"]}}}', "a.excludeTools"),
         ('{"mcpServers": {"a": {"command": "${NOT_SET}"}}}', "variable NOT_SET"),
         ('{"mcpServers": {"a": {"command": "no such program"}}}', "'a' in .* did not start"),
-        ('{"mcpServers": {"a": {"env": {"KEY": "$NOT_SET"}}}}', "variable NOT_SET"),
-        ('{"mcpServers": {"a": {"env": {"KEY": "${input:key}"}}}}', "variable input:key"),
         ('{"mcpServers": {"a": {"disabled": true}, "a": {"command": "x"}}}', "appears twice"),
-        (r'{"mcpServers": {"a": {"args": ["C:\temp"]}}}', "double each backslash"),
-        ('{"mcpServers": {},}', "line 1 column"),
+        (None, "cannot be read"),
     ],
 )
 async def test_a_server_file_that_cannot_be_followed_is_refused(tmp_path, text, named):
-    (tmp_path / "a.json").write_text(text)
+    if text:
+        (tmp_path / "a.json").write_text(text)
     with pytest.raises(SetupError, match=named):
         async with sample_desk(FakeModel(calls=[]), [OutsideServers(tmp_path / "a.json")]):
             pass

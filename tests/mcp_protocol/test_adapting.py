@@ -3,8 +3,8 @@
 import pytest
 from mcp.types import CallToolResult, TextContent
 
-from workshop.mcp.schemas import alternatives, portable
-from workshop.mcp.third_party import result_text
+from support_desk.interop.results import result_text
+from support_desk.interop.schemas import alternatives, portable
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from workshop import WorkshopError
-from workshop.mcp.server_file import listed_server, read_entries
+from support_desk.interop import InteropError
+from support_desk.interop.server_entry import listed_server
+from support_desk.interop.server_file import read_entries
 
 ENTRY = {"command": "npx", "args": ["-y", "https://example.org/a//b", "/* x */", ",]"]}
 BODY = json.dumps({"café": ENTRY}, indent=2, ensure_ascii=False)
@@ -55,7 +56,7 @@ def test_each_saved_form_gives_the_same_servers(tmp_path, saved):
 )
 def test_a_bad_file_is_explained(tmp_path, saved, said):
     (tmp_path / "mcp.json").write_bytes(saved)
-    with pytest.raises(WorkshopError, match=said):
+    with pytest.raises(InteropError, match=said):
         read_entries(tmp_path / "mcp.json")
 
 
@@ -157,7 +158,7 @@ def test_the_transport_of_an_address(entry, transport):
     ],
 )
 def test_a_bad_entry_is_named_with_its_cause(entry, said):
-    with pytest.raises(WorkshopError, match=f"server 'a' .*{said}"):
+    with pytest.raises(InteropError, match=f"server 'a' .*{said}"):
         connection(entry)
 
 
@@ -168,7 +169,7 @@ def test_a_bare_variable(monkeypatch):
     assert (found["env"]["A"], found["env"]["B"]) == ("larder", "pa$sword larder")
     assert found["args"] == ["$LABEL"]
     assert connection(entry, Path(".gemini/settings.json"))["args"] == ["larder"]
-    with pytest.raises(WorkshopError, match="needs the variable UNSET_LABEL"):
+    with pytest.raises(InteropError, match="needs the variable UNSET_LABEL"):
         connection({"command": "x", "env": {"A": "$UNSET_LABEL"}})
 
 
@@ -177,7 +178,7 @@ def test_claude_codes_servers_for_this_folder(tmp_path, monkeypatch):
     (path := tmp_path / ".claude.json").write_text(
         json.dumps({"projects": {tmp_path.as_posix(): section}})
     )
-    with pytest.raises(WorkshopError, match="only for other folders"):
+    with pytest.raises(InteropError, match="only for other folders"):
         read_entries(path)
     monkeypatch.chdir(tmp_path)
     assert read_entries(path) == {"own": ENTRY}

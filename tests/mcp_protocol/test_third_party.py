@@ -37,7 +37,7 @@ async def test_every_tool_reaches_its_own_server_under_its_own_name(course, capl
     with provider(calling(*calls)) as strict:
         use(course, strict.url)
         run = await create_agent(chat_model(), tools).ainvoke({"messages": ["Go."]})
-    origins = [(tool.session.name, tool.original_name) for tool in tools]
+    origins = [(tool.server, tool.original_name) for tool in tools]
     results = dict(zip(origins, json.loads(run["messages"][-1].text), strict=True))
 
     for server in ("north", "south"):

@@ -23,7 +23,10 @@ SCHEMAS = {
         "oneOf": [{"$ref": "#/$defs/ById"}, {"properties": {"name": {}}, "required": ["name"]}],
     },
     "dangling": {"properties": {"a": {"$ref": "#/$defs/missing"}}},
-    **{name: {} for name in ("photo", "sound", "huge", "nothing", "data", "fail", "environment")},
+    **{
+        name: {}
+        for name in ("photo", "sound", "huge", "nothing", "data", "summary", "fail", "environment")
+    },
 }
 RESULTS = {
     "photo": [
@@ -34,6 +37,7 @@ RESULTS = {
     "huge": [types.TextContent(type="text", text="x" * 2_000_000)],
     "nothing": [],
     "data": ([], {"crates": 7}),
+    "summary": ([types.TextContent(type="text", text="Counted.")], {"crates": 7}),
     "environment": [types.TextContent(type="text", text=json.dumps(dict(os.environ)))],
 }
 

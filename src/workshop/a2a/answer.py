@@ -1,29 +1,19 @@
 """Reading a remote agent's events into one answer."""
 
-import json
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
-from a2a.helpers import get_data_parts, get_text_parts
+from a2a.helpers import get_data_parts
 from a2a.types import Part, StreamResponse, TaskState
 from pydantic import TypeAdapter, ValidationError
 
+from support_desk.interop.parts import File, artifact_text, files_in, text_in
 from workshop.models.calls import ToolUse
 
 _TOOL_USE = TypeAdapter(ToolUse)
-
-
-@dataclass(frozen=True)
-class File:
-    """A part that has bytes, or a link to them. A link is never fetched."""
-
-    name: str
-    media_type: str
-    url: str = ""
-    content: bytes = field(default=b"", repr=False)
 
 
 @dataclass
@@ -70,7 +60,7 @@ def read_answer(events: list[StreamResponse]) -> Answer:
             status = update.status
         answer.state = TaskState.Name(status.state).removeprefix("TASK_STATE_").lower()
         status_text = text_in(status.message.parts)
-    delivered = "\n".join(map(_artifact_text, artifacts.values()))
+    delivered = "\n".join(map(artifact_text, artifacts.values()))
     for chunks in artifacts.values():
         answer.data += get_data_parts(list(chain(*chunks)))
         answer.files += files_in(list(chain(*chunks)))
@@ -78,32 +68,3 @@ def read_answer(events: list[StreamResponse]) -> Answer:
         (delivered or status_text) if answer.state == "completed" else (status_text or delivered)
     )
     return answer
-
-
-def text_in(parts: Sequence[Part]) -> str:
-    return _artifact_text([parts])
-
-
-def _artifact_text(chunks: list[Sequence[Part]]) -> str:
-    def words(parts: Sequence[Part]) -> str:
-        data = [json.dumps(value, sort_keys=True) for value in get_data_parts(parts)]
-        return "\n".join([*get_text_parts(parts), *data])
-
-    files = [
-        f"[The file {file.name or 'with no name'} ({file.media_type or 'of unknown type'}), "
-        + (f"at {file.url}]" if file.url else f"{len(file.content):,} bytes]")
-        for file in files_in(list(chain(*chunks)))
-    ]
-    return "\n".join(filter(None, ["".join(map(words, chunks)), *files]))
-
-
-def files_in(parts: Sequence[Part]) -> list[File]:
-    """A file can come in pieces, one after another, each with its name."""
-    files: list[File] = []
-    for part in parts:
-        last = files[-1] if files else None
-        if part.HasField("raw") and last and not last.url and part.filename == last.name != "":
-            files[-1] = replace(last, content=last.content + part.raw)
-        elif part.HasField("raw") or part.HasField("url"):
-            files.append(File(part.filename, part.media_type, part.url, part.raw))
-    return files

@@ -28,11 +28,13 @@ from a2a.types import (
 from a2a.utils.errors import A2AError
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
-from workshop.a2a.answer import Answer, read_answer, text_in
-from workshop.a2a.cards import BINDINGS, fetch_card
+from support_desk.interop import InteropError
+from support_desk.interop.cards import BINDINGS, fetch_card
+from support_desk.interop.parts import text_in
+from support_desk.interop.tool_names import MAX_LENGTH, legal_tool_name
+from workshop.a2a.answer import Answer, read_answer
 from workshop.environment import prepare_environment
 from workshop.errors import WorkshopError
-from workshop.models.tool_names import MAX_LENGTH, legal_tool_name
 from workshop.notices import notice
 from workshop.processes.event_loop import in_background
 from workshop.processes.servers import RESTART_VARIABLE
@@ -225,7 +227,10 @@ async def connect(url: str, token: str | None = None) -> RemoteAgent:
 
 async def _connect(url: str, headers: dict[str, str]) -> RemoteAgent:
     wire.a2a_peer.set(peer := wire.Peer("A2A"))
-    card = await fetch_card(_http(), url, headers)
+    try:
+        card = await fetch_card(_http(), url, headers)
+    except InteropError as error:
+        raise WorkshopError(str(error)) from error
     if headers and any(
         urlsplit(entry.url)[:2] != urlsplit(url)[:2] for entry in card.supported_interfaces
     ):

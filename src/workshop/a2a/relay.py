@@ -9,7 +9,8 @@ from langgraph.constants import CONFIG_KEY_CHECKPOINTER
 from langgraph.func import task
 from langgraph.types import interrupt
 
-from workshop.a2a.answer import Answer, File
+from support_desk.interop.parts import File
+from workshop.a2a.answer import Answer
 from workshop.a2a.questions import as_text
 from workshop.models.calls import ToolUse
 

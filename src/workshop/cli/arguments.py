@@ -19,11 +19,12 @@ def module_argument(typed: str | None) -> str | None:
 
 def _server_file(path: Path | None) -> Path | None:
     if path:
-        from workshop.mcp.server_file import read_entries
+        from support_desk.interop import InteropError
+        from support_desk.interop.server_file import read_entries
 
         try:
             read_entries(path)
-        except WorkshopError as error:
+        except InteropError as error:
             raise typer.BadParameter(str(error)) from None
     return path
 

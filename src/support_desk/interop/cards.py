@@ -7,7 +7,7 @@ from a2a.client import A2ACardResolver
 from a2a.types import AgentCard
 from a2a.utils.errors import A2AError
 
-from workshop.errors import WorkshopError
+from support_desk.interop import InteropError
 
 BINDINGS = ["JSONRPC", "HTTP+JSON"]
 _CARD_PATHS = [".well-known/agent-card.json", ".well-known/agent.json"]  # the second, before 0.3
@@ -25,20 +25,20 @@ async def fetch_card(http: httpx.AsyncClient, url: str, headers: dict[str, str])
             )
         except (A2AError, httpx.InvalidURL) as error:
             if isinstance(error.__cause__ or error, httpx.RequestError | httpx.InvalidURL):
-                raise WorkshopError(f"No A2A agent answers at {url}. Is it running?") from error
+                raise InteropError(f"No A2A agent answers at {url}. Is it running?") from error
             status = getattr(error, "status_code", None)
             found = f"status {status}" if status else "something else"
             if status in (401, 403):
                 break
         else:
             return _usable(card, url)
-    raise WorkshopError(f"A server answers at {url}, but gives {found} for an Agent Card.")
+    raise InteropError(f"A server answers at {url}, but gives {found} for an Agent Card.")
 
 
 def _usable(card: AgentCard, url: str) -> AgentCard:
     offered = sorted({interface.protocol_binding for interface in card.supported_interfaces})
     if set(offered).isdisjoint(BINDINGS):
-        raise WorkshopError(
+        raise InteropError(
             f"The card at {url} offers {', '.join(offered) or 'no address'}, and this client "
             f"speaks {' and '.join(BINDINGS)}."
         )
