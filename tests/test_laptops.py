@@ -2,6 +2,7 @@
 
 import mimetypes
 import os
+import re
 import runpy
 import subprocess
 import sys
@@ -71,3 +72,25 @@ def test_the_course_installs_beside_the_traitlets_that_colabs_kernel_is_using(tm
     (colab := tmp_path / "colab.txt").write_text("traitlets==5.7.1")
     resolved = uv("pip", "compile", "pyproject.toml", "--constraints", colab, cwd=ROOT)
     assert "traitlets==5.7.1" in resolved.stdout, resolved.stderr
+
+
+@pytest.mark.downloads
+def test_the_python_that_we_advise_for_windows_on_arm_exists_and_has_every_wheel():
+    guide = (ROOT / "docs/install.md").read_text("utf-8")
+    advised, version, processor = re.search(
+        r"--python (cpython-([\d.]+)-windows-(\w+)-none)", guide
+    ).groups()
+    everywhere = ["--all-platforms", "--all-arches", "--only-downloads", "--offline"]
+    assert f"-windows-{processor}-" in uv("python", "list", *everywhere, advised, cwd=ROOT).stdout
+    wheels = [
+        "pip",
+        "compile",
+        "pyproject.toml",
+        "--all-extras",
+        "--no-build",
+        "--constraints",
+        "constraints.txt",
+    ]
+    target = ["--python-version", version, "--python-platform", f"{processor}-pc-windows-msvc"]
+    resolved = uv(*wheels, *target, cwd=ROOT)
+    assert resolved.returncode == 0, resolved.stderr

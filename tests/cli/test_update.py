@@ -1,6 +1,7 @@
 """`workshop update`, in an installed course and in a clone whose upstream is a folder."""
 
 import json
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -249,6 +250,23 @@ def test_work_in_a_file_that_the_course_dropped_stays_and_is_named(
     report, _ = update({})
     assert (folder / SERVER).read_bytes() == b"# mine"
     assert report.notes[0].startswith(f"{SERVER} is no longer part of the course")
+
+
+@pytest.mark.parametrize(
+    ("platform", "changed", "warned"),
+    [
+        ("win32", "pyproject.toml", True),
+        ("win32", "README.md", False),
+        ("linux", "pyproject.toml", False),
+    ],
+)
+def test_on_windows_it_says_when_uv_will_have_to_replace_the_running_command(
+    tmp_path, monkeypatch, platform, changed, warned
+):
+    monkeypatch.setattr("workshop.course.update.sys", SimpleNamespace(platform=platform))
+    folder = cloned(tmp_path, {changed: b"old"})
+    publish(tmp_path / "upstream", {changed: b"new"})
+    assert ("workshop.exe" in " ".join(finished(folder, update_clone(folder)).notes)) == warned
 
 
 def test_a_clone_ends_as_a_checkout_would_leave_it(tmp_path):
