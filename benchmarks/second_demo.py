@@ -1,6 +1,8 @@
 """A second `workshop demo` on the local model, against an older checkout's, as a ratio from one run.
 
 python benchmarks/second_demo.py MODEL.gguf OLDER_CHECKOUT
+
+Each checkout runs in its own environment, since they need different packages.
 """
 
 import json
@@ -13,16 +15,20 @@ from pathlib import Path
 
 import psutil
 
-DEMO = [sys.executable, "-c", "from workshop.cli.main import main; main()", "demo", "--json"]
+
+def in_checkout(checkout: Path, *command: str) -> list[str]:
+    return ["uv", "run", "--quiet", "--project", str(checkout), "--extra", "local", *command]
 
 
 def seconds_of_demo(checkout: Path, model: Path, cache: Path) -> float:
     """From a cold start: no server is running, and there are no notes."""
+    subprocess.run(in_checkout(checkout, "python", "-c", "pass"), check=True)  # installs, untimed
+    demo = in_checkout(checkout, "workshop", "demo", "--json")
     with tempfile.TemporaryDirectory() as home:
-        env = {**os.environ, "PYTHONPATH": str(checkout / "src"), "WORKSHOP_CACHE": str(cache)}
+        env = {**os.environ, "WORKSHOP_CACHE": str(cache)}
         env |= {"WORKSHOP_MODEL": f"local:{model}", "WORKSHOP_HOME": home, "WORKSHOP_COURSE": home}
         began = time.monotonic()
-        done = subprocess.run(DEMO, env=env, cwd=home, capture_output=True, text=True)
+        done = subprocess.run(demo, env=env, cwd=home, capture_output=True, text=True)
         seconds = time.monotonic() - began
     if done.returncode:
         sys.exit(done.stderr[-3000:])
