@@ -100,6 +100,37 @@ def test_a_broken_file_gets_one_line(model_file, damage, said):
     assert "\n" not in str(caught.value)
 
 
+STUCK_ENGINE = """
+import time, xllamacpp
+real = xllamacpp.Server
+def stuck(params):
+    try:
+        real(params)
+    finally:
+        time.sleep(600)
+xllamacpp.Server = stuck
+"""
+
+
+def test_an_engine_that_gives_up_on_a_file_and_never_ends_is_not_waited_for(
+    model_file, monkeypatch
+):
+    start = subprocess.Popen
+
+    def start_stuck(command, **options):
+        if "workshop.models.local.server" in command:
+            run = (
+                f"{STUCK_ENGINE}import runpy; runpy.run_module({command[3]!r}, run_name='__main__')"
+            )
+            command = [sys.executable, "-c", run, *command[4:]]
+        return start(command, **options)
+
+    monkeypatch.setattr(subprocess, "Popen", start_stuck)
+    model_file.write_bytes(model_file.read_bytes()[:-5000])
+    with pytest.raises(WorkshopError, match="damaged or incomplete"):
+        chat_model()
+
+
 def test_too_little_memory_is_said_but_a_mac_can_make_room(model_file, monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=5e8, total=8e9))
     monkeypatch.setattr(files, "sys", SimpleNamespace(platform="linux"))

@@ -8,6 +8,9 @@ from importlib.util import find_spec
 from workshop.errors import WorkshopError, shortened
 from workshop.processes import launch
 
+GIVING_UP = b"cleaning up before exit"
+"""What it logs when a model fails to load. If that happens at once, the clean-up may never end."""
+
 # The second is Windows' STATUS_ILLEGAL_INSTRUCTION.
 _ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)
 _INSTEAD = "Use a hosted model or Ollama, or watch a recording: workshop demo --recorded"

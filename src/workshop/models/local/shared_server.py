@@ -82,6 +82,8 @@ def _start(settings: Settings, folder: Path) -> Address:
         )
     try:
         while not (found := _running(folder)):
+            if engine.GIVING_UP in log.read_bytes():
+                process.kill()
             if process.poll() is not None:
                 engine.require_instructions(process.returncode)
                 engine.require_engine()
