@@ -7,8 +7,9 @@ cd "$(dirname "$0")/.."
 python="$folder/python" packages="$folder/python/Lib/site-packages" copy="$folder/my café course"
 windows_path() { echo "Z:${1//\//\\}"; }
 export WINEPREFIX="$folder/prefix" WINEDEBUG=-all
-# NumPy needs Microsoft's own C library, which comes with Python. A crash must not wait for a debugger.
-export WINEDLLOVERRIDES="ucrtbase=n,b;winedbg.exe=d"
+# Microsoft's own C and C++ libraries come with Python. NumPy needs them, and with Wine's imitations
+# llama.cpp stalls for minutes before a reply. A crash must not wait for a debugger.
+export WINEDLLOVERRIDES="ucrtbase,msvcp140,concrt140,vcomp140,vcruntime140,vcruntime140_1=n,b;winedbg.exe=d"
 WINEPATH=$(for part in "" /Scripts /Library/bin; do echo -n "$(windows_path "$python$part");"; done)
 export WINEPATH
 # Python cannot use this terminal as a Windows console, so it gets pipes.
