@@ -64,7 +64,7 @@ def demo(
 
         model = f"{shipped_model()}, {RECORDED}"
     out.print(f"Model: {model}" + " (a small program, not an LLM)" * (model == PRACTICE))
-    shared_server.prepare(settings)
+    shared_server.ensure_downloaded(settings)
     for name, status in use_own_scripts() if mine else []:
         instead = "left out" if name == OWN_SPECIALIST else "the reference"
         out.print(f"{name}: " + ("yours" if status == "passed" else f"{instead} (yours: {status})"))

@@ -66,12 +66,14 @@ def _remote_specialists() -> dict[str, str]:
 @contextmanager
 def _local_specialists() -> Iterator[dict[str, Server]]:
     prepare_environment()
-    shared_server.prepare(read_settings())
+    shared_server.ensure_downloaded(read_settings())
     names = {name: path for name, path in SPECIALISTS.items() if name not in _remote_specialists()}
     if OWN_SPECIALIST in os.environ.get(MINE_VARIABLE, ""):
         names["mine"] = OWN_SPECIALIST
     try:
-        yield {name: spawn(script(path)) for name, path in names.items()}
+        servers = {name: spawn(script(path)) for name, path in names.items()}
+        shared_server.prepare(read_settings())  # a local model loads while they do their imports
+        yield servers
     finally:
         stop_servers()
 

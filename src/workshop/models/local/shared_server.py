@@ -27,8 +27,13 @@ class Address:
 
 def prepare(settings: Settings) -> Address | None:
     """If the settings name a local model, download and start it, where the user can watch."""
+    ensure_downloaded(settings)
+    return address(settings) if files.is_local(settings) else None
+
+
+def ensure_downloaded(settings: Settings) -> None:
     if not files.is_local(settings):
-        return None
+        return
     engine.require_extra()
     file = files.model_file(settings)
     if not file.exists() and (source := files.hub_file(settings)):
@@ -38,7 +43,6 @@ def prepare(settings: Settings) -> Address | None:
 
         engine.require_engine()
         download(source, file, settings)
-    return address(settings)
 
 
 def server_folder(settings: Settings) -> Path:
