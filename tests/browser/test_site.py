@@ -58,10 +58,14 @@ def test_a_chart_that_a_cell_drew_is_a_picture(site):
         assert chart.evaluate("image => image.naturalWidth") > 0
 
 
-PROJECTS = [f"{path.parent.name}_{path.stem}" for path in sorted(SOLUTIONS.glob("*/project_*.md"))]
+OTHER_DECKS = [
+    f"{path.parent.name}_{path.stem}"
+    for pattern in ("*/project_*.md", "*/lab_*.md", "*/talk.md")
+    for path in sorted(SOLUTIONS.glob(pattern))
+]
 
 
-@pytest.mark.parametrize("deck", [*module_names(), *PROJECTS])
+@pytest.mark.parametrize("deck", [*module_names(), *OTHER_DECKS])
 def test_every_slide_fits_offline_and_has_notes(site, deck):
     with offline_page(viewport={"width": 1280, "height": 720}) as page:
         page.goto((site / f"slides/{deck}.html").as_uri())
