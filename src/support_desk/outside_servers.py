@@ -91,7 +91,7 @@ async def load_tools(
     path, tools = Path(member.file), {}
     try:
         for name, entry in read_entries(path).items():
-            connection = Connection(name, listed_server(name, entry, path))
+            connection = Connection(name, listed_server(name, entry, path, folder=path.parent))
             stack.push_async_callback(connection.close)
             tools[name] = await _tools_of(desk, member, connection)
     except InteropError as error:

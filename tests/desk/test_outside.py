@@ -34,7 +34,7 @@ async def test_a_servers_tools_wait_for_staff_unless_listed_on_one_held_connecti
 ):
     monkeypatch.setenv("OUR_KEY", "secret")
     (tmp_path / "server.py").write_text(SERVER)
-    entries = {"pager": {"command": sys.executable, "args": [str(tmp_path / "server.py")]}}
+    entries = {"pager": {"command": sys.executable, "args": ["server.py"]}}
     entries["off"] = {"command": "no such program", "disabled": True}
     (file := tmp_path / "servers.json").write_text(json.dumps({"mcpServers": entries}))
     model = FakeModel(calls=[("pager_ping", {"who": "Kim"}), ("pager_look", {})])
@@ -124,6 +124,17 @@ async def test_an_agents_file_is_named():
         async with sample_desk(FakeModel(calls=[("ask_far", {"task": "Hi."})]), team) as desk:
             said = await Client(desk).say("ada", "Go.")
     assert said == "[The file label.pdf (application/pdf), 3 bytes]"
+
+
+@pytest.mark.processes
+async def test_an_http_server_gets_the_key_that_its_entry_names(tmp_path, monkeypatch):
+    locked = await start(script("05_mcp/locked_server.py"), env={"COUNTER_TOKEN": "sesame"})
+    monkeypatch.setenv("COUNTER", "sesame")
+    entry = {"url": locked.url, "headers": {"Authorization": "Bearer ${COUNTER}"}}
+    (file := tmp_path / "servers.json").write_text(json.dumps({"mcpServers": {"far": entry}}))
+    model = FakeModel(calls=[("far_count", {})])
+    async with sample_desk(model, [OutsideServers(file)]) as desk:
+        assert await Client(desk).say("ada", "Go.", approve) == "1"
 
 
 @pytest.mark.slow

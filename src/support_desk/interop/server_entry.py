@@ -62,10 +62,17 @@ class ListedServer:
 
 
 def listed_server(
-    name: str, written: Any, path: Path, setting: Callable[[str], str | None] = os.getenv
+    name: str,
+    written: Any,
+    path: Path,
+    setting: Callable[[str], str | None] = os.getenv,
+    folder: Path = Path(),
 ) -> ListedServer:
-    """One entry of the file at `path`. `setting` gives the value of a variable."""
-    variables = Variables(setting, _working_folder(path.absolute()))
+    """One entry of the file at `path`. `setting` gives the value of a variable.
+
+    Its command starts in `folder`, unless the file is an editor's.
+    """
+    variables = Variables(setting, _editors_folder(path.absolute()) or folder.absolute())
     # In other hosts' files, a $NAME among the arguments is meant for a shell.
     written = variables.with_braces(
         written, None if path.parent.name == ".gemini" else ("env", "headers")
@@ -83,7 +90,7 @@ def listed_server(
     return ListedServer(connection, entry.included, entry.excluded)
 
 
-def _working_folder(path: Path) -> Path:
+def _editors_folder(path: Path) -> Path | None:
     """An editor starts the servers of a project's file in that project's folder.
 
     A file for all projects, as in ~/.cursor, means whichever is open: here, the current folder.
@@ -93,7 +100,7 @@ def _working_folder(path: Path) -> Path:
     elif path.name == ".mcp.json":
         project = path.parent
     else:
-        return Path.cwd()
+        return None
     return Path.cwd() if project.resolve() == Path.home().resolve() else project
 
 
