@@ -44,7 +44,7 @@ def read_data_cells(file: Path, options: Options) -> Cells:
     """The rows of data, without the columns that have neither a name nor a value."""
     cells = data_rows(read_cells(file, options), options)
     if not len(cells.texts):
-        raise WorkshopError(f"{file.name} has column names, but no rows of data.")
+        raise WorkshopError(f"{file.name} has no rows of data.")
     for position, name in enumerate(list(cells.texts), 1):
         if name == unnamed(position) and cells.texts[name].str.strip().eq("").all():
             del cells.texts[name]
