@@ -19,7 +19,7 @@ from support_desk.interop.results import result_text
 from support_desk.interop.server_entry import ListedServer, listed_server
 from support_desk.interop.server_file import read_entries
 from support_desk.interop.tool_names import legal_tool_name
-from support_desk.interop.tools import all_tools, as_tool
+from support_desk.interop.tools import all_tools, as_tools
 from support_desk.members import OutsideServers
 from support_desk.middleware import reason
 from support_desk.outside_calls import TIMEOUT_SECONDS, call_outside
@@ -118,12 +118,10 @@ async def _tools_of(
         raise SetupError(
             f"The server {connection.name!r} in {member.file} did not start: {reason(error)}"
         ) from None
-    tools: list[BaseTool] = []
-    for one in listed:
-        try:
-            if connection.server.allows(one.name):
-                tools.append(as_tool(connection.name, one, call))
-                tools[-1].name = name_of(one.name)
-        except InteropError as error:
-            logger.warning("Left out: %s", error)
-    return tools
+    allowed = [tool for tool in listed if connection.server.allows(tool.name)]
+    tools = as_tools(
+        connection.name, allowed, call, lambda why: logger.warning("Left out: %s", why)
+    )
+    for tool in tools:
+        tool.name = name_of(tool.original_name)
+    return list(tools)

@@ -78,8 +78,8 @@ async def test_an_agent_gets_its_own_key_and_none_of_our_tokens_and_its_failure_
             assert "far did not answer" in await Client(desk).say("ada", "Go.")
             [span] = desk.db.run("SELECT output FROM spans WHERE service = 'far'")
     assert server.root in span["output"] and "404" in span["output"]
-    sent = {(seen.headers["x-key"], seen.headers.get("authorization")) for seen in server.seen}
-    assert sent == {("theirs", None)}
+    sent = [(seen.headers["x-key"], seen.headers.get("authorization")) for seen in server.seen]
+    assert sent == [("theirs", None)] * 2  # one for each place where a card may be
 
 
 async def test_a_card_cannot_send_the_key_and_the_message_to_another_server():

@@ -11,7 +11,7 @@ from support.processes import WORKSHOP, one_json_line, running, workshop
 from support.provider import provider, use
 from support.strict_provider import calling
 
-from workshop import chat_model, connect, script, start
+from workshop import WorkshopError, chat_model, connect, script, start
 from workshop.mcp import load_server_file, third_party
 
 pytestmark = pytest.mark.slow
@@ -77,6 +77,12 @@ async def test_http_servers_filters_and_the_limit_on_tools(tmp_path, caplog, mon
     assert await tools[0].ainvoke({}) == "1"
     assert "'unsigned' could not be reached" in caplog.text and "valid token" in caplog.text
     assert "1 tool(s) of odd" in caplog.text
+
+
+async def test_a_file_that_cannot_be_read_raises_the_courses_own_error(tmp_path):
+    (tmp_path / "mcp.json").write_text("{")
+    with pytest.raises(WorkshopError, match="not valid JSON"):
+        await load_server_file(tmp_path / "mcp.json")
 
 
 async def test_a_server_that_never_answers_is_left_out(tmp_path, caplog, monkeypatch):

@@ -1,14 +1,13 @@
 """An MCP server's tools as LangChain tools, in a form that any provider accepts."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from mcp import types
 
-from support_desk.interop import InteropError
 from support_desk.interop.schemas import alternatives, portable
 from support_desk.interop.tool_names import legal_tool_name
 
@@ -50,19 +49,28 @@ async def all_tools(
     return list(tools.values())
 
 
-def as_tool(server: str, listed: types.Tool, call: Call) -> ServerTool:
-    """Raises `InteropError` for a schema that would make a provider refuse every request."""
-    try:
-        tool = ServerTool(
-            name=legal_tool_name(listed.name),
-            description=(listed.description or listed.title or listed.name)
-            + alternatives(listed.inputSchema),
-            args_schema=portable(listed.inputSchema),
-            server=server,
-            original_name=listed.name,
-            call=call,
-        )
-        convert_to_openai_tool(tool)
-    except (KeyError, ValueError, TypeError, AttributeError) as error:
-        raise InteropError(f"{listed.name!r} of {server!r} has a bad schema: {error}") from None
+def as_tools(
+    server: str, listed: Iterable[types.Tool], call: Call, leave_out: Callable[[str], object]
+) -> list[ServerTool]:
+    """One broken schema would make a provider refuse every request, so `leave_out` is told of it."""
+    tools = []
+    for one in listed:
+        try:
+            tools.append(_as_tool(server, one, call))
+        except (KeyError, ValueError, TypeError, AttributeError) as error:
+            leave_out(f"{one.name!r} of {server!r} has a bad schema: {error}")
+    return tools
+
+
+def _as_tool(server: str, listed: types.Tool, call: Call) -> ServerTool:
+    tool = ServerTool(
+        name=legal_tool_name(listed.name),
+        description=(listed.description or listed.title or listed.name)
+        + alternatives(listed.inputSchema),
+        args_schema=portable(listed.inputSchema),
+        server=server,
+        original_name=listed.name,
+        call=call,
+    )
+    convert_to_openai_tool(tool)  # raises now what each request would raise later
     return tool

@@ -18,7 +18,7 @@ from support_desk.interop.results import result_text
 from support_desk.interop.server_entry import listed_server
 from support_desk.interop.server_file import read_entries
 from support_desk.interop.tool_names import legal_tool_name
-from support_desk.interop.tools import ServerTool, all_tools, as_tool
+from support_desk.interop.tools import ServerTool, all_tools, as_tools
 from workshop.errors import WorkshopError, describe
 from workshop.mcp.session import PersistentSession, keep_open
 from workshop.notices import notice
@@ -68,14 +68,8 @@ async def _load(name: str, entry: Any, path: Path) -> list[ServerTool]:
     except (McpError, ValueError, TimeoutError) as error:
         _leave_out(f"The MCP server {name!r} did not list its tools. {describe(error)}")
         return []
-    tools = []
-    for tool in listed:
-        try:
-            if server.allows(tool.name):
-                tools.append(as_tool(name, tool, partial(_call, session)))
-        except InteropError as error:
-            _leave_out(str(error))
-    return tools
+    allowed = [tool for tool in listed if server.allows(tool.name)]
+    return as_tools(name, allowed, partial(_call, session), _leave_out)
 
 
 async def _call(session: PersistentSession, tool: str, arguments: dict[str, Any]) -> str:
